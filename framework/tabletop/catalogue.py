@@ -11,8 +11,8 @@ from tabletop import folders
 from tabletop.diagnostics import TabletopError, did_you_mean, printable
 
 if TYPE_CHECKING:
+    from tabletop.compiler.syntax.tree import Ruleset
     from tabletop.engine.game import Game
-    from tabletop.syntax.tree import Ruleset
 
 
 def load(game: str | os.PathLike[str], options: Mapping[str, object] | None = None) -> Game:
@@ -24,7 +24,7 @@ def load(game: str | os.PathLike[str], options: Mapping[str, object] | None = No
 
 def read(path: Path) -> Ruleset:
     """A game's files, unchecked. It may extend any game that has a name."""
-    from tabletop.syntax import read_ruleset
+    from tabletop.compiler.syntax import read_ruleset
 
     return read_ruleset(path, games)
 

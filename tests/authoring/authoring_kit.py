@@ -11,7 +11,7 @@ from tabletop.authoring.builds import Builds
 from tabletop.authoring.survey import Survey
 from tabletop.authoring.trials import run_tests
 from tabletop.cli import main
-from tabletop.syntax import read_ruleset
+from tabletop.compiler.syntax import read_ruleset
 
 ROOT = Path(__file__).parents[2]
 

@@ -9,8 +9,8 @@ import pytest
 from authoring_kit import ROOT, complaints
 
 import tabletop
-from tabletop.check.scenarios import own_tests
-from tabletop.syntax import read_ruleset
+from tabletop.compiler.check.scenarios import own_tests
+from tabletop.compiler.syntax import read_ruleset
 from tabletop.testing import check_game
 
 RULESETS = sorted(ROOT.glob("rulesets/*.rules"))

@@ -7,8 +7,8 @@ import pytest
 from authoring_kit import ROOT, command, complaints, written
 
 from tabletop import RulesError
+from tabletop.compiler.syntax.blocks import parse_module
 from tabletop.diagnostics import Source
-from tabletop.syntax.blocks import parse_module
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
 TUTORIAL = ROOT / "docs/tutorial.md"

@@ -5,7 +5,7 @@ from authoring_kit import SAMPLER, command, written
 
 from tabletop.authoring.builds import Builds
 from tabletop.authoring.trials import run_tests
-from tabletop.syntax import read_ruleset
+from tabletop.compiler.syntax import read_ruleset
 
 FIRST_STEP = SAMPLER.count("\n") + 2
 

@@ -7,11 +7,11 @@ import pytest
 from engine_kit import HERE, codes, written
 
 import tabletop
+from tabletop import chance
 from tabletop.backends.python.runtime import shuffled
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.types import NUMBER
 from tabletop.engine import probe
-from tabletop.ir import chance
-from tabletop.ir import nodes as ir
-from tabletop.ir.types import NUMBER
 
 
 def test_the_generator_is_pinned():

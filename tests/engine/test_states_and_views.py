@@ -8,11 +8,11 @@ import pytest
 from engine_kit import codes, positions, written
 
 import tabletop
-from tabletop import check
+from tabletop.compiler import check
+from tabletop.compiler.ir import nodes as ir
 from tabletop.engine import probe
 from tabletop.engine.chronicle import Chronicle
 from tabletop.engine.witness import Witness
-from tabletop.ir import nodes as ir
 
 RULES = """
 teams 2

@@ -11,12 +11,12 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["tabletop.syntax"]):
+with atheris.instrument_imports(include=["tabletop.compiler.syntax"]):
     from tabletop import limits
+    from tabletop.compiler.syntax.decks import read_deck
+    from tabletop.compiler.syntax.sources import read_source
     from tabletop.diagnostics import RulesError
     from tabletop.folders import SHIPPED
-    from tabletop.syntax.decks import read_deck
-    from tabletop.syntax.sources import read_source
 
 
 def check_deck(path, data):

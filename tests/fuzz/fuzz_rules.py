@@ -11,10 +11,10 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["tabletop.syntax"]):
+with atheris.instrument_imports(include=["tabletop.compiler.syntax"]):
+    from tabletop.compiler.syntax import read_ruleset, table
     from tabletop.diagnostics import RulesError
     from tabletop.engine.game import Game
-    from tabletop.syntax import read_ruleset, table
 
 PREAMBLE = 'game "G"\nplayers 2\ndeck "tiny"\nrules:\n    p = seat(0)\n'
 
@@ -31,7 +31,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         corpus, words = Path(scratch, "corpus"), Path(scratch, "words")
         corpus.mkdir()
-        every_form = Path(__file__).parents[1] / "syntax" / "every_form.rules"
+        every_form = Path(__file__).parents[1] / "compiler" / "syntax" / "every_form.rules"
         # Short samples run a hundred times as often as whole games.
         text = every_form.read_text(encoding="utf-8")
         pieces = re.findall(r"(?m)^( *)(\S.*(?:\n\1 .*)*)", text.replace("rules:\n", ""))

@@ -11,8 +11,7 @@ import pytest
 from project_kit import COMMAND, run, step, views
 
 import tabletop
-from tabletop import Table, TabletopError, folders
-from tabletop.ir import chance
+from tabletop import Table, TabletopError, chance, folders
 from tabletop.saves import files
 
 KEPT_SAVES = Path(__file__).parents[1] / "fixtures/saves"

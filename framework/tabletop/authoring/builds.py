@@ -5,15 +5,15 @@ from __future__ import annotations
 from functools import cached_property
 from typing import NamedTuple
 
-from tabletop.check import outline
-from tabletop.check.scenario_steps import Scenario
-from tabletop.check.scenarios import ScenarioLowering, set_up_of
+from tabletop.compiler.check import outline
+from tabletop.compiler.check.scenario_steps import Scenario
+from tabletop.compiler.check.scenarios import ScenarioLowering, set_up_of
+from tabletop.compiler.ir.program import Program
+from tabletop.compiler.syntax import tree
 from tabletop.diagnostics import Diagnostic, RulesError
 from tabletop.engine.game import Game
 from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.state import State
-from tabletop.ir.program import Program
-from tabletop.syntax import tree
 
 Options = tuple[tuple[str, object], ...]
 

@@ -14,12 +14,12 @@ from tabletop.authoring.face_up import all_cards, face_up
 from tabletop.authoring.playouts import LONGEST_GAME, RandomPlay
 from tabletop.authoring.secrecy import check_secrecy, refusal_of
 from tabletop.backends.python.cells import members
-from tabletop.check.declarations import Declarations
-from tabletop.check.problems import Problems
+from tabletop.compiler.check.declarations import Declarations
+from tabletop.compiler.check.problems import Problems
+from tabletop.compiler.syntax import tree
 from tabletop.engine.game import Game
 from tabletop.engine.moves import Move
 from tabletop.engine.state import State
-from tabletop.syntax import tree
 from tabletop.table.table import Table
 
 _FOLLOWED = 300  # moves of a game that is examined closely

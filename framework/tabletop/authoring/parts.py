@@ -7,11 +7,11 @@ from pathlib import Path
 
 from tabletop import catalogue
 from tabletop.authoring.describing import counted
+from tabletop.compiler.syntax import tree
+from tabletop.compiler.syntax.blocks import parse_module
+from tabletop.compiler.syntax.decks import read_deck
+from tabletop.compiler.syntax.sources import read_source
 from tabletop.diagnostics import RulesError
-from tabletop.syntax import tree
-from tabletop.syntax.blocks import parse_module
-from tabletop.syntax.decks import read_deck
-from tabletop.syntax.sources import read_source
 
 _OF_A_GAME = (tree.Title, tree.Players, tree.Rules, tree.Goal)
 

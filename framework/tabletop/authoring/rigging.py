@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from tabletop.check.scenario_steps import Given, Stack
+from tabletop.compiler.check.scenario_steps import Given, Stack
+from tabletop.compiler.ir import fold, walk
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.program import Program
+from tabletop.compiler.ir.types import CARD, CARDS, NONE, NUMBER, Variable, Zone
 from tabletop.diagnostics import Diagnostic, Place, Source, error
-from tabletop.ir import fold, walk
-from tabletop.ir import nodes as ir
-from tabletop.ir.program import Program
-from tabletop.ir.types import CARD, CARDS, NONE, NUMBER, Variable, Zone
 from tabletop.limits import COMPILED_SIZE
 
 _NOWHERE = Place(Source("", ""))

@@ -10,11 +10,11 @@ from random import Random
 from tabletop.authoring.demands import demand, during
 from tabletop.authoring.face_up import all_cards, face_up, label
 from tabletop.cards import Card
+from tabletop.compiler.ir.types import Family
 from tabletop.diagnostics import IllegalMove
 from tabletop.engine.events import Address
 from tabletop.engine.state import State
 from tabletop.engine.view import View
-from tabletop.ir.types import Family
 
 
 def refusal_of(take: Callable[[str], object], text: str) -> str:

@@ -5,15 +5,15 @@ from __future__ import annotations
 from tabletop.authoring.builds import begin
 from tabletop.backends.python.cells import Cells, members
 from tabletop.backends.python.machine import Machine
-from tabletop.check.scenario_steps import Scenario
-from tabletop.check.values import Value
+from tabletop.compiler.check.scenario_steps import Scenario
+from tabletop.compiler.check.values import Value
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir import walk
+from tabletop.compiler.ir.types import CARD, CARDS, NONE
 from tabletop.engine import probe
 from tabletop.engine.events import Names, in_words
 from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.trail import Edit
-from tabletop.ir import nodes as ir
-from tabletop.ir import walk
-from tabletop.ir.types import CARD, CARDS, NONE
 
 
 class _Unsettled(Edit):

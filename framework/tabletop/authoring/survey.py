@@ -11,10 +11,10 @@ from itertools import count
 from tabletop.authoring.builds import Builds, Options, Setting
 from tabletop.authoring.describing import table_sizes, written
 from tabletop.authoring.playouts import Playout, play_out
-from tabletop.check.scenarios import own_tests
+from tabletop.compiler.check.scenarios import own_tests
+from tabletop.compiler.ir import walk
 from tabletop.diagnostics import Diagnostic, Place, RulesError
 from tabletop.engine.rulebook import Rulebook
-from tabletop.ir import walk
 
 # Effort is counted in moves, so that every machine plays the same games, unless they are very slow.
 MOVES = 60_000

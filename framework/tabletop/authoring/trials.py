@@ -12,13 +12,13 @@ from tabletop.authoring.describing import turn_of, written
 from tabletop.authoring.playouts import LONGEST_GAME
 from tabletop.authoring.rigging import Rigging
 from tabletop.authoring.stage import Stage, says
-from tabletop.check import scenario_steps as steps
-from tabletop.check.scenarios import own_tests
+from tabletop.compiler.check import scenario_steps as steps
+from tabletop.compiler.check.scenarios import own_tests
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir import walk
+from tabletop.compiler.ir.types import CARDS
 from tabletop.diagnostics import Diagnostic, IllegalMove, Place, RulesError, printable
 from tabletop.engine.rulebook import Rulebook
-from tabletop.ir import nodes as ir
-from tabletop.ir import walk
-from tabletop.ir.types import CARDS
 
 _LATEST_ANNOUNCEMENTS = 5
 

@@ -12,7 +12,7 @@ from pathlib import PurePath
 from tabletop.authoring.describing import counted, turn_of
 from tabletop.authoring.face_up import face_up
 from tabletop.authoring.playouts import LONGEST_GAME, RandomPlay
-from tabletop.check import lower
+from tabletop.compiler.check import lower
 from tabletop.diagnostics import IllegalMove, Place, RulesError, printable
 from tabletop.engine import probe
 from tabletop.engine.game import Game

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletop import catalogue
-from tabletop.check import outline
+from tabletop.compiler.check import outline
 from tabletop.diagnostics import TabletopError, printable
 
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from tabletop.backends.python.cells import members, set_of
 from tabletop.backends.python.machine import live
+from tabletop.compiler.ir.program import Snapshot
+from tabletop.compiler.ir.types import NONE, Type
 from tabletop.engine.rulebook import Rulebook
-from tabletop.ir.program import Snapshot
-from tabletop.ir.types import NONE, Type
 
 
 def blinded(rules: Rulebook, true: Snapshot, seat: int | None, secrets: frozenset[int]) -> Snapshot:

@@ -9,10 +9,10 @@ from functools import cached_property
 from math import factorial, prod
 from random import Random
 
+from tabletop.compiler.ir.program import Snapshot
+from tabletop.compiler.ir.types import NONE
 from tabletop.engine.matching import match
 from tabletop.engine.unknowns import Unknowns
-from tabletop.ir.program import Snapshot
-from tabletop.ir.types import NONE
 
 _MOST_COUNTING = 40_000  # steps, beyond which the deals are not counted
 _TRIES = 40  # counted deals drawn in the hope of one that meets the demands

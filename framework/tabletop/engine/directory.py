@@ -7,9 +7,9 @@ from functools import cache
 from operator import index
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from tabletop.compiler.ir.types import Family
 from tabletop.diagnostics import TabletopError, did_you_mean, printable
 from tabletop.engine.events import Address
-from tabletop.ir.types import Family
 
 Declared = TypeVar("Declared", bound=Family)
 

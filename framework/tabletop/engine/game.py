@@ -7,15 +7,15 @@ from collections.abc import Mapping
 from operator import index
 from typing import Any
 
-from tabletop import check
 from tabletop.cards import Deck
+from tabletop.compiler import check
+from tabletop.compiler.ir.program import Program
+from tabletop.compiler.syntax import ruleset_from_texts
+from tabletop.compiler.syntax.tree import Ruleset
 from tabletop.engine.directory import NoSuchThing
 from tabletop.engine.possibilities import Possibilities, possibilities_of
 from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.state import State
-from tabletop.ir.program import Program
-from tabletop.syntax import ruleset_from_texts
-from tabletop.syntax.tree import Ruleset
 
 
 class Game:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Self
 
-from tabletop.ir.nodes import Alternative
+from tabletop.compiler.ir.nodes import Alternative
 
 
 class Move(str):

@@ -8,11 +8,11 @@ from typing import Any
 
 from tabletop.backends.python.cells import members
 from tabletop.backends.python.menus import Codes, Menu
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.program import Program
+from tabletop.compiler.ir.types import CARD, NONE, PLAYER, TEAM, Type
 from tabletop.engine.events import Mention, Wording, plain_word
 from tabletop.engine.moves import Move, kinds_of
-from tabletop.ir import nodes as ir
-from tabletop.ir.program import Program
-from tabletop.ir.types import CARD, NONE, PLAYER, TEAM, Type
 
 _MENTIONED: dict[str, Type] = {type.kind: type for type in (CARD, PLAYER, TEAM)}
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from tabletop.cards import Card
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.types import CARDS, Type
 from tabletop.engine.moves import kinds_of
 from tabletop.engine.rulebook import Rulebook
-from tabletop.ir import nodes as ir
-from tabletop.ir.types import CARDS, Type
 
 Bounds = tuple[int, int]
 

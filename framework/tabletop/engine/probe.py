@@ -6,13 +6,13 @@ from collections.abc import Callable
 from functools import partial
 
 from tabletop.backends.python.cells import WITNESS
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.program import Program
 from tabletop.diagnostics import Diagnostic, Place
 from tabletop.engine.game import Game
 from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.state import State
 from tabletop.engine.trail import Edit
-from tabletop.ir import nodes as ir
-from tabletop.ir.program import Program
 
 Faults = tuple[Diagnostic, ...]
 

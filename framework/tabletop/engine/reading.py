@@ -8,14 +8,14 @@ from functools import partial
 from itertools import islice
 
 from tabletop import limits
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.program import Program
+from tabletop.compiler.ir.types import Type
 from tabletop.diagnostics import IllegalMove, printable
 from tabletop.engine.events import Mention, Wording, in_words, plain_word
 from tabletop.engine.moves import Move, kinds_of
 from tabletop.engine.notation import Notation
 from tabletop.engine.spellings import Spellings, spellings_of, squashed, words_of
-from tabletop.ir import nodes as ir
-from tabletop.ir.program import Program
-from tabletop.ir.types import Type
 
 _LONGEST = 400  # characters, of a move that is not typed exactly
 _WORDS_A_NAME = 8

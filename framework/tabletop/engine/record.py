@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from tabletop.backends.python.cells import WITNESS, Cells
+from tabletop.compiler.ir.program import Snapshot
 from tabletop.engine import notes
 from tabletop.engine.chronicle import Chronicle
 from tabletop.engine.events import Event
@@ -14,7 +15,6 @@ from tabletop.engine.moves import Move
 from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.trail import Trail, redo, steps_after
 from tabletop.engine.witness import Witness
-from tabletop.ir.program import Snapshot
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,6 +7,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from tabletop.backends.python.machine import Machine
+from tabletop.compiler.ir.passes.prune import without_notes
+from tabletop.compiler.ir.program import OVER, Program, Snapshot
 from tabletop.diagnostics import IllegalMove, RulesError
 from tabletop.engine.directory import Directory
 from tabletop.engine.events import Wording
@@ -14,8 +16,6 @@ from tabletop.engine.moves import Move
 from tabletop.engine.notation import Notation
 from tabletop.engine.reading import Reader
 from tabletop.engine.secrecy import Secrecy
-from tabletop.ir.program import OVER, Program, Snapshot
-from tabletop.ir.prune import without_notes
 
 if TYPE_CHECKING:
     from tabletop.engine.game import Game

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from tabletop.ir import fold, walk
-from tabletop.ir import nodes as ir
-from tabletop.ir.program import Program
-from tabletop.ir.types import Variable
+from tabletop.compiler.ir import fold, walk
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.program import Program
+from tabletop.compiler.ir.types import Variable
 
 
 class Secrecy:

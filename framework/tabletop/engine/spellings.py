@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 
 from tabletop.cards import Card, Rank, Suit
-from tabletop.ir.program import Program
-from tabletop.ir.types import Type
+from tabletop.compiler.ir.program import Program
+from tabletop.compiler.ir.types import Type
 
 Spellings = dict[str, list[int]]
 

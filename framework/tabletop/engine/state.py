@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from tabletop.backends.python.cells import LEGAL, MOVES, SITE, TO_MOVE, VARIABLES, WITNESS, Cells
 from tabletop.cards import Card
+from tabletop.compiler.ir.program import OVER, Snapshot
 from tabletop.diagnostics import printable
 from tabletop.engine.directory import checked_seat
 from tabletop.engine.events import Event
@@ -14,7 +15,6 @@ from tabletop.engine.record import Origin, Record, Sampled
 from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.trail import Step, Trail, redo, steps_after
 from tabletop.engine.view import View
-from tabletop.ir.program import OVER, Snapshot
 
 if TYPE_CHECKING:
     from tabletop.engine.game import Game

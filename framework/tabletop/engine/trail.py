@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from tabletop.backends.python.cells import Cells
 from tabletop.backends.python.machine import Machine
+from tabletop.compiler.ir.nodes import Body
 from tabletop.diagnostics import Diagnostic
 from tabletop.engine.events import Event
 from tabletop.engine.moves import Move
-from tabletop.ir.nodes import Body
 
 
 class Edit(NamedTuple):

@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from tabletop.backends.python.cells import members, set_of
+from tabletop.compiler.ir.program import Snapshot
+from tabletop.compiler.ir.types import NONE
 from tabletop.engine.knowledge import Demand
 from tabletop.engine.memory import Memory
-from tabletop.ir.program import Snapshot
-from tabletop.ir.types import NONE
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,6 +11,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tabletop.backends.python.cells import LEGAL, Cells
 from tabletop.cards import Card
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir import walk
+from tabletop.compiler.ir.program import OVER, Snapshot
+from tabletop.compiler.ir.types import NONE
 from tabletop.diagnostics import RulesError, error
 from tabletop.engine.blinding import blinded, by_face
 from tabletop.engine.dealer import Dealer
@@ -19,10 +23,6 @@ from tabletop.engine.memory import Memory
 from tabletop.engine.moves import Move
 from tabletop.engine.record import Sampled
 from tabletop.engine.unknowns import Unknowns, unknowns_of
-from tabletop.ir import nodes as ir
-from tabletop.ir import walk
-from tabletop.ir.program import OVER, Snapshot
-from tabletop.ir.types import NONE
 
 if TYPE_CHECKING:
     from tabletop.engine.game import Game

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from tabletop.backends.python.cells import SITE, TO_MOVE, VARIABLES, Cells, members
+from tabletop.compiler.ir import nodes as ir
 from tabletop.engine import notes
 from tabletop.engine.events import Event
 from tabletop.engine.moves import Move
 from tabletop.engine.rulebook import Rulebook
-from tabletop.ir import nodes as ir
 
 
 class Witness:

@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 from tabletop import catalogue, folders
+from tabletop.compiler.syntax.shelves import home_of, installed_key
 from tabletop.diagnostics import TabletopError, printable
 from tabletop.engine.game import Game
-from tabletop.syntax.shelves import home_of, installed_key
 
 
 def install(path: Path) -> Game:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from tabletop.backends.wasm.playouts.worlds import MOST_DEMANDS, Doubt
+from tabletop.compiler.ir.types import NONE
 from tabletop.engine.view import View
-from tabletop.ir.types import NONE
 
 
 def doubt_of(view: View) -> Doubt:

@@ -12,10 +12,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tabletop import limits
+from tabletop.compiler.syntax import ruleset_from_texts
 from tabletop.diagnostics import TabletopError, printable
 from tabletop.engine.game import Game
 from tabletop.engine.state import State
-from tabletop.syntax import ruleset_from_texts
 
 FORMAT = 1
 LONGEST_NAME = 24

@@ -6,10 +6,10 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from tabletop.backends import seeds
+from tabletop.compiler.syntax import ruleset_from_texts
 from tabletop.diagnostics import TabletopError
 from tabletop.engine.game import Game, checked_seed
-from tabletop.ir import seeds
-from tabletop.syntax import ruleset_from_texts
 from tabletop.table.seats import is_person
 
 BACKENDS = ("wasm", "python")

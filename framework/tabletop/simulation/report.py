@@ -5,8 +5,8 @@ from __future__ import annotations
 from html import escape
 from importlib.util import find_spec
 
+from tabletop.backends.outcome import dealer_variable
 from tabletop.diagnostics import TabletopError, printable
-from tabletop.ir.outcome import dealer_variable
 from tabletop.simulation import wording
 from tabletop.simulation.batch import Batch
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from tabletop.backends.outcome import Outcome
 from tabletop.diagnostics import RulesError, TabletopError
 from tabletop.engine.game import Game
-from tabletop.ir.outcome import Outcome
 from tabletop.simulation import stepped
 from tabletop.simulation.job import RANDOM, Job
 from tabletop.simulation.tally import Tally

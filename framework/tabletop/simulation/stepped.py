@@ -7,13 +7,12 @@ import traceback
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from tabletop import bots
+from tabletop import bots, chance
+from tabletop.backends.outcome import Outcome, dealer_variable
 from tabletop.diagnostics import IllegalMove, RulesError, TabletopError
 from tabletop.engine.game import Game
 from tabletop.engine.moves import Move
 from tabletop.engine.state import State
-from tabletop.ir import chance
-from tabletop.ir.outcome import Outcome, dealer_variable
 from tabletop.registry import FAILURES, describe, one_line
 from tabletop.saves.record import LONGEST_EMOTE
 from tabletop.simulation.job import RANDOM, Job

@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from tabletop.backends.outcome import Counts, Outcome
 from tabletop.diagnostics import TabletopError
-from tabletop.ir.outcome import Counts, Outcome
 
 # What is averaged: a measure (`score`, `win`) of a group (`seat`, `place`, `bot`) and its member.
 Series = tuple[str, str, int | str]

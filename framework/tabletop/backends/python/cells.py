@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from tabletop.ir.program import Program
-from tabletop.ir.types import Zone
+from tabletop.compiler.ir.program import Program
+from tabletop.compiler.ir.types import Zone
 
 Cells = list[Any]
 

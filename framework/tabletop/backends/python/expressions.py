@@ -8,9 +8,9 @@ from __future__ import annotations
 from typing import assert_never
 
 from tabletop.backends.python.cells import VARIABLES, Layout
-from tabletop.ir import nodes as ir
-from tabletop.ir import walk
-from tabletop.ir.program import Program
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir import walk
+from tabletop.compiler.ir.program import Program
 
 _DEEPEST = 30  # CPython allows 200 open brackets, and a level here takes up to four
 

@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from tabletop.ir import nodes as ir
-from tabletop.ir import walk
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir import walk
 
 _MOST_LOOPS = 16  # CPython allows 20 loops inside each other
 _MOST_INDENTS = 40  # and 100 indents, of which inlined segments take some

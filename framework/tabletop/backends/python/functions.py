@@ -15,8 +15,8 @@ from tabletop.backends.python.expressions import Expressions
 from tabletop.backends.python.flow import Arrive, Branch, Flow, GameOver, Open, Segment, Stop, Take
 from tabletop.backends.python.menus import Menu
 from tabletop.backends.python.statements import Build, Statements
-from tabletop.ir import nodes as ir
-from tabletop.ir.program import OVER, Program
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.program import OVER, Program
 
 _DEEPEST_BRANCH = 30
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from tabletop import chance
 from tabletop.backends.python import cells as slots
 from tabletop.backends.python import runtime
 from tabletop.backends.python.cells import Cells, Layout
@@ -13,10 +14,10 @@ from tabletop.backends.python.flow import Flow, locals_of
 from tabletop.backends.python.functions import Functions
 from tabletop.backends.python.menus import Menu
 from tabletop.backends.python.statements import Build
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir import walk
+from tabletop.compiler.ir.program import OVER, Program, Snapshot
 from tabletop.diagnostics import Diagnostic
-from tabletop.ir import chance, walk
-from tabletop.ir import nodes as ir
-from tabletop.ir.program import OVER, Program, Snapshot
 
 Generated = Callable[..., Any]
 

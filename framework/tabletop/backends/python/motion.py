@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tabletop.backends.python.cells import STREAM, WITNESS
 from tabletop.backends.python.expressions import Expressions
-from tabletop.ir import nodes as ir
+from tabletop.compiler.ir import nodes as ir
 
 TELL = f"s[{WITNESS}]"
 

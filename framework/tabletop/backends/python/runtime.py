@@ -7,11 +7,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import NoReturn
 
+from tabletop import chance
 from tabletop.backends.python.cells import members
+from tabletop.compiler.ir.nodes import Sentence
+from tabletop.compiler.ir.program import Program
 from tabletop.diagnostics import Diagnostic, RulesError
-from tabletop.ir import chance
-from tabletop.ir.nodes import Sentence
-from tabletop.ir.program import Program
 
 Pile = tuple[int, ...]
 

@@ -15,8 +15,8 @@ from tabletop.backends.python.expressions import Expressions
 from tabletop.backends.python.flow import Segment, given
 from tabletop.backends.python.menus import CHUNK, CHUNK_MASK, Menu
 from tabletop.backends.python.motion import TELL, Motion, Motions
-from tabletop.ir import nodes as ir
-from tabletop.ir.program import Program
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.program import Program
 
 # What the witness is told: nothing, each `Trace`, or everything else.
 Build = Literal["fast", "traced", "recording"]

@@ -1,9 +1,9 @@
-"""The generator of `tabletop.ir.chance`, bit for bit."""
+"""The generator of `tabletop.chance`, bit for bit."""
 
 from __future__ import annotations
 
+from tabletop import chance
 from tabletop.backends.wasm.text import Function, Operand, Value
-from tabletop.ir import chance
 
 
 def mix(code: Function, word: Value) -> Value:

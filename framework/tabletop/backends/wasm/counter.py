@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from tabletop.backends.wasm.layout import Layout
 from tabletop.backends.wasm.runtime import Instance
 from tabletop.backends.wasm.text import Function, Value, load
-from tabletop.ir.chance import STEP
+from tabletop.chance import STEP
 
 _BITS = 15
 _SLOTS = 1 << _BITS

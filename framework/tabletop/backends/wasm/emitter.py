@@ -14,9 +14,9 @@ from tabletop.backends.wasm.storage import Cell
 from tabletop.backends.wasm.text import Function, Value, load, value
 from tabletop.backends.wasm.usage import piles_read_in_order
 from tabletop.backends.wasm.zones import Zones
-from tabletop.ir import chance as generator
-from tabletop.ir import nodes as ir
-from tabletop.ir import walk
+from tabletop.compiler.ir import chance as generator
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir import walk
 
 NO_FAULT = -1
 

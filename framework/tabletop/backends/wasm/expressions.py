@@ -8,10 +8,10 @@ from tabletop.backends.wasm.sets import Sets, Words
 from tabletop.backends.wasm.storage import Cell, Storage
 from tabletop.backends.wasm.text import Function, Value, load, select, truth, value
 from tabletop.backends.wasm.usage import promotable
-from tabletop.ir import nodes as ir
-from tabletop.ir.costs import is_cheap
-from tabletop.ir.fold import bounds
-from tabletop.ir.types import NONE, Family, Type
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.costs import is_cheap
+from tabletop.compiler.ir.fold import bounds
+from tabletop.compiler.ir.types import NONE, Family, Type
 
 _RELATIONS = {"eq": "eq", "ne": "ne", "lt": "lt_s", "le": "le_s"}
 _OF_TWO_SETS = {"union": sets.union, "intersect": sets.intersect, "minus": sets.minus}

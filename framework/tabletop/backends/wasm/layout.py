@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from tabletop.backends.wasm.text import WORD, Function
-from tabletop.ir.nodes import Local
-from tabletop.ir.program import Program
-from tabletop.ir.types import Family, Variable, Zone
+from tabletop.compiler.ir.nodes import Local
+from tabletop.compiler.ir.program import Program
+from tabletop.compiler.ir.types import Family, Variable, Zone
 
 _PAGE = 65536
 _MOST_ARGUMENTS = 32

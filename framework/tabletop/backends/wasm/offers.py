@@ -12,8 +12,8 @@ from tabletop.backends.wasm.emitter import AnyOffer, Emitter
 from tabletop.backends.wasm.layout import Layout
 from tabletop.backends.wasm.sets import Words
 from tabletop.backends.wasm.text import Operand, Value, load, select, value
-from tabletop.ir import fold, walk
-from tabletop.ir import nodes as ir
+from tabletop.compiler.ir import fold, walk
+from tabletop.compiler.ir import nodes as ir
 
 
 class MoveList:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from tabletop.backends import seeds
+from tabletop.backends.outcome import Counts, Outcome, dealer_variable
 from tabletop.backends.wasm import chance, offers
 from tabletop.backends.wasm.counter import Counter
 from tabletop.backends.wasm.emitter import NO_FAULT, Emitter
@@ -10,12 +12,10 @@ from tabletop.backends.wasm.runtime import Instance, Module
 from tabletop.backends.wasm.storage import Cell
 from tabletop.backends.wasm.text import Function, Value, load, select, value
 from tabletop.backends.wasm.zones import shuffle_function
-from tabletop.ir import nodes as ir
-from tabletop.ir import seeds
-from tabletop.ir.chance import STEP
-from tabletop.ir.optimise import optimised
-from tabletop.ir.outcome import Counts, Outcome, dealer_variable
-from tabletop.ir.program import Program
+from tabletop.chance import STEP
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.passes.optimise import optimised
+from tabletop.compiler.ir.program import Program
 
 # The words of a game's row. A score for each seat comes last, and then whether each won.
 _FAULT, _MOVES, _OFFERED, _DEALER, _SCORES = range(5)

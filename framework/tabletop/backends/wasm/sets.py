@@ -10,7 +10,7 @@ from itertools import groupby
 
 from tabletop.backends.wasm.layout import Layout
 from tabletop.backends.wasm.text import Function, Value, load, select, truth, value
-from tabletop.ir.types import NONE
+from tabletop.compiler.ir.types import NONE
 
 Words = list[Value]
 

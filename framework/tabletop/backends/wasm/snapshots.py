@@ -7,9 +7,9 @@ from collections.abc import Iterator
 
 from tabletop.backends.wasm.layout import Layout
 from tabletop.backends.wasm.text import WORD
-from tabletop.ir.nodes import Local
-from tabletop.ir.program import OVER, Snapshot
-from tabletop.ir.types import Variable, Zone
+from tabletop.compiler.ir.nodes import Local
+from tabletop.compiler.ir.program import OVER, Snapshot
+from tabletop.compiler.ir.types import Variable, Zone
 
 
 def encode(layout: Layout, snapshot: Snapshot) -> bytes:

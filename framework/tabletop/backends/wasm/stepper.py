@@ -9,10 +9,10 @@ from tabletop.backends.wasm.offers import MoveList
 from tabletop.backends.wasm.runtime import Instance, Module
 from tabletop.backends.wasm.text import Function, Value
 from tabletop.backends.wasm.zones import shuffle_function
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.passes.optimise import optimised
+from tabletop.compiler.ir.program import OVER, Program, Snapshot
 from tabletop.diagnostics import RulesError
-from tabletop.ir import nodes as ir
-from tabletop.ir.optimise import optimised
-from tabletop.ir.program import OVER, Program, Snapshot
 
 # In place of the index of a move.
 _LIST_AGAIN = -1

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from tabletop.backends.wasm.layout import Layout
 from tabletop.backends.wasm.sets import Words
 from tabletop.backends.wasm.text import Function, Operand, Value, load, value
-from tabletop.ir.nodes import Local
-from tabletop.ir.types import Family, Zone
+from tabletop.compiler.ir.nodes import Local
+from tabletop.compiler.ir.types import Family, Zone
 
 
 @dataclass(frozen=True, slots=True)

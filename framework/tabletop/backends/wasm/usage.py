@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from tabletop.ir import nodes as ir
-from tabletop.ir import walk
-from tabletop.ir.program import Program
-from tabletop.ir.types import Family, Zone
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir import walk
+from tabletop.compiler.ir.program import Program
+from tabletop.compiler.ir.types import Family, Zone
 
 _PROMOTED_CELLS = 32
 

@@ -10,8 +10,8 @@ from tabletop.backends.wasm.layout import Layout
 from tabletop.backends.wasm.sets import Words
 from tabletop.backends.wasm.storage import Cell, Pile
 from tabletop.backends.wasm.text import Function, Value, value
-from tabletop.ir import nodes as ir
-from tabletop.ir.types import Zone
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.types import Zone
 
 _UNROLLED_WORDS = 16
 

@@ -8,9 +8,9 @@ from functools import cache
 from tabletop.backends.wasm.layout import Layout
 from tabletop.backends.wasm.sets import Words
 from tabletop.backends.wasm.text import Value, load, value
-from tabletop.ir import nodes as ir
-from tabletop.ir import walk
-from tabletop.ir.program import Program
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir import walk
+from tabletop.compiler.ir.program import Program
 
 
 class DeckTables:

@@ -14,7 +14,7 @@ from tabletop.backends.wasm.playouts.module import MOST_RESULTS, PlayoutModule
 from tabletop.backends.wasm.playouts.network import ROW, UNITS
 from tabletop.backends.wasm.playouts.worlds import Doubt
 from tabletop.backends.wasm.runtime import Instance
-from tabletop.ir.program import Snapshot
+from tabletop.compiler.ir.program import Snapshot
 
 _MOST_MOVES = 4_000  # of a playout
 _FIRST_SWEEPS = 50  # before the first world, so that the chain forgets where it began

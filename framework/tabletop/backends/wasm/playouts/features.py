@@ -13,8 +13,8 @@ from tabletop.backends.wasm.playouts.network import Decision, Network
 from tabletop.backends.wasm.playouts.sight import SeenCards, SeenValue, Sight
 from tabletop.backends.wasm.sets import Sets, Words
 from tabletop.backends.wasm.text import Operand, Value, load, select, value
-from tabletop.ir import nodes as ir
-from tabletop.ir.types import Type
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.types import Type
 
 Part = tuple[Operand, int]  # a number from 0, and a bound above it
 

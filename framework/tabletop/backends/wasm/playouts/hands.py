@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
+from tabletop import chance
 from tabletop.backends.wasm.emitter import NO_FAULT, AnyOffer, Emitter
 from tabletop.backends.wasm.offers import MoveList
 from tabletop.backends.wasm.playouts.decks import DeckTables
 from tabletop.backends.wasm.playouts.features import Policy
 from tabletop.backends.wasm.playouts.network import Network
 from tabletop.backends.wasm.text import WORD, Function, Value, load, select, value
-from tabletop.ir import chance, walk
-from tabletop.ir import nodes as ir
-from tabletop.ir.program import Program
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir import walk
+from tabletop.compiler.ir.program import Program
 
 # In place of the index of a first move: let the network choose; only rate the moves; or start a
 # new game from the seed `luck`, and stop at its first choice.

@@ -12,9 +12,9 @@ from tabletop.backends.wasm.playouts.worlds import Worlds
 from tabletop.backends.wasm.runtime import Module
 from tabletop.backends.wasm.text import Function, Value, load, select
 from tabletop.backends.wasm.zones import shuffle_function
-from tabletop.ir.chance import STEP
-from tabletop.ir.optimise import optimised
-from tabletop.ir.program import Program
+from tabletop.chance import STEP
+from tabletop.compiler.ir.passes.optimise import optimised
+from tabletop.compiler.ir.program import Program
 from tabletop.limits import LEGAL_MOVES
 
 MOST_RESULTS = 1 << 16  # of one call

@@ -13,12 +13,11 @@ from contextlib import contextmanager
 from functools import reduce
 from math import log
 
-from tabletop import limits
+from tabletop import chance, limits
 from tabletop.backends.wasm.layout import Layout
 from tabletop.backends.wasm.playouts import floats
 from tabletop.backends.wasm.playouts.floats import FloatFunction, f32, f32x4, load_real, load_vector
 from tabletop.backends.wasm.text import Operand, Value, load, select, value
-from tabletop.ir import chance
 
 UNITS = 16
 ROW = 4 * UNITS  # bytes

@@ -11,8 +11,8 @@ from tabletop.backends.wasm import sets
 from tabletop.backends.wasm.layout import Layout
 from tabletop.backends.wasm.sets import Sets, Words
 from tabletop.backends.wasm.text import Function, Value, load, select, value
-from tabletop.ir import nodes as ir
-from tabletop.ir.types import NONE, Family, Type, Zone
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.types import NONE, Family, Type, Zone
 
 Whose = Literal["own", "shared", "other"]
 

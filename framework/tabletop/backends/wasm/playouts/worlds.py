@@ -14,8 +14,8 @@ from tabletop.backends.wasm import chance, snapshots
 from tabletop.backends.wasm.layout import Layout
 from tabletop.backends.wasm.playouts.floats import FloatFunction
 from tabletop.backends.wasm.text import Function, Value, load, select, value
-from tabletop.ir.chance import STEP
-from tabletop.ir.program import Snapshot
+from tabletop.chance import STEP
+from tabletop.compiler.ir.program import Snapshot
 
 MOST_DEMANDS = 64
 

@@ -1,0 +1,102 @@
+"""What can be said of a game before its table size is known."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from tabletop import limits
+from tabletop.compiler.check.declarations import Declarations
+from tabletop.compiler.check.options import Option, OptionValue, hands_option, read_option
+from tabletop.compiler.check.problems import Problems
+from tabletop.compiler.syntax import tree
+from tabletop.diagnostics import Diagnostic, did_you_mean, error
+
+_REQUIRED = {
+    tree.Title: ("has no title", 'start it with a line such as `game "My Game"`'),
+    tree.Players: ("does not say how many play", "add a line such as `players 2 to 6`"),
+    tree.Rules: ("has no rules", "add a `rules:` block"),
+    tree.Goal: ("does not say who wins", "add `highest score wins` or `lowest score wins`"),
+}
+
+
+@dataclass(frozen=True)
+class Outline:
+    title: str
+    summary: str
+    help: str
+    player_counts: tuple[int, ...]
+    default_players: int
+    options: Mapping[str, OptionValue]
+    option_help: Mapping[str, str]
+    lowest_wins: bool
+    declared_options: Mapping[str, Option]
+
+
+def outline(ruleset: tree.Ruleset, options: Mapping[str, object]) -> Outline:
+    problems = Problems()
+    declared = Declarations(ruleset, problems)
+    for kind, (lack, help) in _REQUIRED.items():
+        if declared.single(kind) is None:
+            problems.add(Diagnostic(f"this game {lack}", declared.start, help))
+    known = _options(declared, problems)
+    title, players = declared.single(tree.Title), declared.single(tree.Players)
+    counts: tuple[int, ...] = ()
+    if players:
+        with problems.noted():
+            counts = _player_counts(players)
+    problems.raise_errors()
+    goal = declared.single(tree.Goal)
+    assert title and players and goal
+
+    values = {name: option.default for name, option in known.items()}
+    for name, given in options.items():
+        with problems.noted():
+            if name not in known:
+                listed = f"its options are {', '.join(known)}" if known else "it has no options"
+                message = f"{title.text} has no option called `{name}`"
+                raise error(message, title.place, did_you_mean(str(name), known), [listed])
+            values[name] = known[name].accept(given)
+    problems.raise_errors()
+
+    # A variant's help comes first, then that of the game that it extends.
+    helps = [m.help.strip() for m in reversed(ruleset.modules) if not m.is_library]
+    help = "\n\n".join(filter(None, helps))
+    return Outline(
+        title=title.text,
+        summary=" ".join(help.split("\n\n")[0].split()),
+        help=help,
+        player_counts=counts,
+        default_players=players.usually or counts[0],
+        options=values,
+        option_help={name: option.help for name, option in known.items()},
+        lowest_wins=goal.lowest,
+        declared_options=known,
+    )
+
+
+def _options(declared: Declarations, problems: Problems) -> dict[str, Option]:
+    loop = declared.hands_loop()
+    known = {}
+    for node in declared.named.values():
+        if isinstance(node, tree.Option):
+            with problems.noted():
+                known[node.name] = read_option(node)
+    if loop:
+        own = known.setdefault("hands", hands_option(loop.place))
+        if type(own.default) is not int:
+            problems.add(Diagnostic("the option `hands` must be a number", own.place))
+    return known
+
+
+def _player_counts(node: tree.Players) -> tuple[int, ...]:
+    for low, high in node.spans:
+        if not 1 <= low <= high <= limits.PLAYERS:
+            message = (
+                f"table sizes must run upward, from 1 to the limit of {limits.PLAYERS} players"
+            )
+            raise error(message, node.place)
+    counts = sorted({n for low, high in node.spans for n in range(low, high + 1)})
+    if node.usually is not None and node.usually not in counts:
+        raise error(f"{node.usually} is not one of this game's table sizes", node.place)
+    return tuple(counts)

@@ -1,0 +1,377 @@
+"""The typed IR: one game at one table size, with every call inlined and every option folded.
+
+Expressions have no effects, though `Checked` can fault. They are evaluated left to right. No number
+needs more than 64 bits. A `wide` expression is a set of cards, which may need more.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from tabletop.compiler.ir.types import Type, Variable, Zone
+from tabletop.diagnostics import Place
+
+
+@dataclass(frozen=True, slots=True)
+class Const:
+    value: int
+    wide: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Local:
+    """Always assigned before it is read. It lies between `low` and `high` unless it is wide."""
+
+    number: int
+    type: Type = field(compare=False, repr=False)
+    low: int = field(compare=False, repr=False)
+    high: int = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Load:
+    variable: Variable
+    index: Expr  # within the family, and always in range
+
+
+@dataclass(frozen=True, slots=True)
+class At:
+    """One zone of a family."""
+
+    zone: Zone
+    index: Expr  # always in range
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    at: At
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    at: At
+
+
+@dataclass(frozen=True, slots=True)
+class CardAt:
+    """The card of a pile at a position from 0 at the bottom, or NONE outside it."""
+
+    at: At
+    position: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Where a card lies in a pile, from 0 at the bottom, or NONE."""
+
+    at: At
+    card: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    """`table[index]`, always in range. An index of NONE reads the last entry."""
+
+    table: tuple[int, ...]
+    index: Expr
+    wide: bool = False
+
+
+# not: of a truth.  only: the set of one card, empty for NONE.  The rest take a set.
+# any: whether it has a card.  count: how many.  lowest: its first card, or NONE.
+# distinct: the set with only the first of each group of identical cards that it holds.
+UnaryOperator = Literal["not", "only", "any", "count", "lowest", "distinct"]
+
+# div and mod round down; the divisor is positive.  and, or: of truths, and lazy.
+# union, intersect, minus, same: of two sets.  nth: the card of a set at a valid index from 0.
+# next_subset: `(left - right) & right`, which steps through the subsets of right and back to empty.
+BinaryOperator = Literal[
+    "add", "sub", "mul", "div", "mod", "min", "max", "eq", "ne", "lt", "le", "and", "or",
+    "union", "intersect", "minus", "same", "nth", "next_subset",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Unary:
+    operator: UnaryOperator
+    operand: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Binary:
+    operator: BinaryOperator
+    left: Expr
+    right: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Select:
+    """Lazy: the side not taken cannot fault."""
+
+    test: Expr
+    then: Expr
+    otherwise: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """The value, or a fault if it lies outside `low` to `high`."""
+
+    value: Expr
+    low: int
+    high: int
+    fault: int = field(compare=False)  # an index into `Program.faults`
+
+
+Expr = (
+    Const | Local | Load | Contents | Size | CardAt | Position | Lookup | Unary | Binary | Select
+    | Checked
+)  # fmt: skip
+
+
+# Control
+
+
+@dataclass(frozen=True, slots=True)
+class Assign:
+    local: Local
+    value: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Store:
+    variable: Variable
+    index: Expr
+    value: Expr
+    secret: bool = False  # those who do not see the variable cannot work the value out
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    """Sets a local to `chance.below(bound)` from the deal's stream. The bound is at least 1."""
+
+    local: Local
+    bound: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class If:
+    test: Expr
+    then: Body
+    otherwise: Body = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    label: int
+    body: Body
+
+
+@dataclass(frozen=True, slots=True)
+class Loop:
+    label: int
+    body: Body
+
+
+@dataclass(frozen=True, slots=True)
+class Repeat:
+    """Counts from 0 while below `count`. The body assigns to neither."""
+
+    label: int
+    counter: Local
+    count: Const | Local
+    body: Body
+
+
+@dataclass(frozen=True, slots=True)
+class Exit:
+    """Leaves the nearest block or loop around it that has this label."""
+
+    label: int
+
+
+@dataclass(frozen=True, slots=True)
+class Tick:
+    """Counts `steps` steps, and faults on passing `limits.STEPS_BETWEEN_CHOICES`.
+
+    The count starts again when a move is made.
+    """
+
+    fault: int
+    steps: int = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Fail:
+    fault: int
+
+
+@dataclass(frozen=True, slots=True)
+class EndHand:
+    """Ends a hand: a playout may stop here, and the deal's stream moves to `chance.next_hand`."""
+
+
+# Cards. The code before each of these has made sure that the cards are there, and no expression in
+# them can fault. Every operand is read before anything moves. Source and target may be one zone.
+
+
+@dataclass(frozen=True, slots=True)
+class MoveCard:
+    """Takes a card out, then puts it on top, or at `position` (from 0, and valid by then)."""
+
+    card: Expr
+    source: At
+    target: At
+    position: Expr | None = None
+    origin: Expr | None = None  # its position in a source pile, given only if all may know it
+    position_is_secret: bool = False
+    chosen: bool = False  # the move just made says this already
+
+
+@dataclass(frozen=True, slots=True)
+class MoveCards:
+    """Moves some cards, or with None all of them, on top of the target in the source's order."""
+
+    cards: Expr | None
+    source: At
+    target: At
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    """Takes `count` cards off the top of a pile, one by one, and adds them in that order."""
+
+    count: Expr
+    source: At
+    target: At
+
+
+@dataclass(frozen=True, slots=True)
+class Shuffle:
+    at: At
+
+
+@dataclass(frozen=True, slots=True)
+class Gather:
+    """Empties every zone, and puts `Program.in_play` in the stock by card number."""
+
+
+# Notes are for the history alone. They change no state, and no expression in them can fault.
+
+
+@dataclass(frozen=True, slots=True)
+class Shown:
+    """A value in a sentence. A number may have a unit, singular and plural."""
+
+    value: Expr
+    type: Type
+    unit: tuple[str, str] | None = None
+
+
+Sentence = tuple[str | Shown, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Announce:
+    sentence: Sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    """Shows cards that are in a zone, but not their positions, to one player or to all."""
+
+    cards: Expr
+    at: At
+    to: Expr | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """Everyone learns that a zone holds none of these cards, or else at least one."""
+
+    at: At
+    cards: Expr
+    holds: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    """The statement at this place is about to run. Only a traced program has these."""
+
+    place: Place
+
+
+# Choices
+
+
+@dataclass(frozen=True, slots=True)
+class Offer:
+    """Offers the move whose arguments are now in the parameters' locals."""
+
+
+@dataclass(frozen=True, slots=True)
+class OfferCards:
+    """Offers a move for each of these cards, in order, as the last argument."""
+
+    cards: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class OfferRange:
+    """Offers a move for each number from `low` to `high`, if any, as the last argument."""
+
+    low: Expr
+    high: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class Refuse:
+    sentence: Sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    """A card argument may be given as any copy of its face."""
+
+    name: str
+    local: Local
+    # Only the chooser and those who see one of these zones learn the argument. None: everyone does.
+    seen_with: tuple[At, ...] | None = None
+    places_of: At | None = None  # the number is a place in this pile, from 1
+
+
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    """`offers` and `explain` only read the state, and assign only to locals that are not live."""
+
+    verb: str  # no other alternative of the choice has it
+    parameters: tuple[Parameter, ...]
+    offers: Body  # offers each legal move once, in a stable order
+    explain: Body  # given an illegal move in the parameters' locals, reaches a `Refuse`
+    body: Body  # runs with the chosen move in the parameters' locals
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """Stops for a choice among the moves that its alternatives offer, in their order."""
+
+    site: int  # its index in `Program.choices`
+    player: Expr  # a seat; cannot fault
+    alternatives: tuple[Alternative, ...]
+    secret: bool  # others learn no argument, nor the verb if there are several
+    remaining: Expr  # in a choice of several cards, how many are still to come; otherwise 1
+    place: Place
+    no_move: int  # the fault if nothing is offered
+    too_many: int  # the fault if more than `limits.LEGAL_MOVES` are
+    too_long: int  # the fault if this is reached after `limits.MOVES_A_GAME` moves
+    live: tuple[Local, ...] = ()  # all that a stopped game must keep; everyone may know them
+
+
+Statement = (
+    Assign | Store | Draw | If | Block | Loop | Repeat | Exit | Tick | Fail | EndHand
+    | MoveCard | MoveCards | Deal | Shuffle | Gather
+    | Announce | Reveal | Fact | Trace
+    | Offer | OfferCards | OfferRange | Refuse | Ask
+)  # fmt: skip
+Body = tuple[Statement, ...]

@@ -1,0 +1,99 @@
+"""Finds the locals that each choice must keep."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir import walk
+
+
+def mark_live(body: ir.Body) -> tuple[ir.Body, tuple[ir.Local, ...]]:
+    """The body with each `Ask.live` filled in, and the locals that may be read unassigned."""
+    analysis = _Liveness()
+    marked, at_start = analysis.run(body, 0, {}, marking=True)
+    return marked, analysis.members(at_start)
+
+
+class _Liveness:
+    """Works backward. A set of locals is an integer with a bit for each."""
+
+    def __init__(self) -> None:
+        self.locals: dict[int, ir.Local] = {}
+        self.read_by: dict[int, int] = {}
+
+    def members(self, live: int) -> tuple[ir.Local, ...]:
+        return tuple(self.locals[n] for n in range(live.bit_length()) if live >> n & 1)
+
+    def read_in(self, exprs: list[ir.Expr]) -> int:
+        live = 0
+        for expr in exprs:
+            for local in walk.locals_in(expr):
+                self.locals[local.number] = local
+                live |= 1 << local.number
+        return live
+
+    def run(
+        self, body: ir.Body, live: int, exits: dict[int, int], marking: bool
+    ) -> tuple[ir.Body, int]:
+        marked = []
+        for statement in reversed(body):
+            if id(statement) not in self.read_by:
+                self.read_by[id(statement)] = self.read_in(walk.reads(statement))
+            read = self.read_by[id(statement)]
+            statement, live = self.step(statement, live, read, exits, marking)
+            live |= read
+            marked.append(statement)
+        return tuple(reversed(marked)), live
+
+    def step(
+        self, s: ir.Statement, live: int, read: int, exits: dict[int, int], marking: bool
+    ) -> tuple[ir.Statement, int]:
+        match s:
+            case ir.Assign() | ir.Draw():
+                return s, live & ~(1 << s.local.number)
+            case ir.Exit():
+                return s, exits[s.label]
+            case ir.Fail() | ir.Refuse():
+                return s, 0
+            case ir.If():
+                then, if_true = self.run(s.then, live, exits, marking)
+                otherwise, if_false = self.run(s.otherwise, live, exits, marking)
+                return ir.If(s.test, then, otherwise), if_true | if_false
+            case ir.Block():
+                body, live = self.run(s.body, live, {**exits, s.label: live}, marking)
+                return ir.Block(s.label, body), live
+            case ir.Loop():
+                exits = {**exits, s.label: live}
+                body, live = self.run(s.body, 0, exits, marking=False)
+                if marking and walk.asks(s.body):
+                    body, _ = self.run(s.body, live, exits, marking)
+                return ir.Loop(s.label, body), live
+            case ir.Repeat():
+                exits = {**exits, s.label: live}
+                counter = self.read_in([s.counter])
+                body, at_top = self.run(s.body, live, exits, marking=False)
+                if marking and walk.asks(s.body):
+                    body, _ = self.run(s.body, live | at_top | counter | read, exits, marking)
+                runs = isinstance(s.count, ir.Const) and s.count.value > 0
+                return replace(s, body=body), (at_top if runs else at_top | live) & ~counter
+            case ir.Ask():
+                return self.ask(s, live, read, exits, marking)
+            case _:
+                return s, live
+
+    def ask(
+        self, ask: ir.Ask, after: int, live: int, exits: dict[int, int], marking: bool
+    ) -> tuple[ir.Ask, int]:
+        alternatives = []
+        for alternative in ask.alternatives:
+            body, needed = self.run(alternative.body, after, exits, marking)
+            needed |= self.run(alternative.offers, 0, {}, marking=False)[1]
+            needed |= self.run(alternative.explain, 0, {}, marking=False)[1]
+            for parameter in alternative.parameters:
+                zones = (*(parameter.seen_with or ()), parameter.places_of)
+                needed |= self.read_in([at.index for at in zones if at])
+            live |= needed & ~self.read_in([p.local for p in alternative.parameters])
+            alternatives.append(replace(alternative, body=body))
+        kept = self.members(live) if marking else ()
+        return replace(ask, alternatives=tuple(alternatives), live=kept), live

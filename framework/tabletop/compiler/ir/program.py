@@ -1,0 +1,48 @@
+"""A whole compiled game, and a stopped game in a form that every back end can read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from tabletop.cards import Card, Deck
+from tabletop.compiler.ir.nodes import Ask, Body
+from tabletop.compiler.ir.types import Variable, Zone
+from tabletop.diagnostics import Diagnostic
+
+OVER = -1  # the site, and the seat to move, of a finished game
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    """A game starts as after a `Gather`, with each variable at its initial value.
+
+    It is over when `body` ends, and by then `wins` is set.
+    """
+
+    players: int
+    teams: tuple[int, ...]  # each seat's team; without teams, each seat is its own
+    lowest_wins: bool
+    deck: Deck | None
+    cards: tuple[Card, ...]  # by card number; copies of one face lie side by side
+    in_play: int  # the set of cards that the rules did not take out
+    zones: tuple[Zone, ...]  # the stock is first, if there is a deck
+    variables: tuple[Variable, ...]
+    score: Variable  # a cell a team
+    wins: Variable  # a cell a player
+    body: Body
+    choices: tuple[Ask, ...]  # every `Ask` in the body, by site
+    faults: tuple[Diagnostic, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """A game stopped at a choice, or over."""
+
+    site: int
+    to_move: int
+    moves: int  # made so far
+    hand_key: int  # see `chance`
+    stream: int
+    variables: tuple[int, ...]  # by cell number
+    zones: tuple[tuple[int, ...], ...]  # card numbers, by cell number
+    locals: tuple[int, ...]  # in the order of the choice's `live`

@@ -1,0 +1,143 @@
+"""Gathering a game's file with the libraries, games and deck that it names."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from tabletop import limits
+from tabletop.cards import Deck
+from tabletop.compiler.syntax import tree
+from tabletop.compiler.syntax.blocks import parse_module
+from tabletop.compiler.syntax.decks import read_deck
+from tabletop.compiler.syntax.shelves import (
+    SHIPPED_PREFIX,
+    Folders,
+    Installed,
+    Shelf,
+    Texts,
+    home_of,
+    installed_key,
+)
+from tabletop.compiler.syntax.sources import clean_source, quoted, read_source
+from tabletop.diagnostics import Diagnostic, Place, RulesError, Source, did_you_mean, error
+from tabletop.folders import SHIPPED
+
+_PATTERNS = {"library": "lib/{}.rules", "game": "{}.rules", "deck": "decks/{}.yaml"}
+_FILE_NAME = re.compile(r"\w[\w -]{0,99}")
+
+
+def read_ruleset(path: Path, installed: Installed = dict) -> tree.Ruleset:
+    """Reads a game and all that it names, which may be an `installed` game. Raises `RulesError`."""
+    source = read_source(path, str(path))
+    if path.suffix.lower() in (".yaml", ".yml"):
+        help = f'a game is a .rules file, which may use this deck with `deck "{path.stem}"`'
+        raise error("this is a deck, not a game", Place(source), help)
+    is_shipped = os.path.realpath(path.parent) == os.path.realpath(SHIPPED)
+    key = SHIPPED_PREFIX + path.name if is_shipped else path.name
+    shelf = Folders(path.parent, path.parent if is_shipped else SHIPPED, installed)
+    return _Gatherer(shelf).ruleset(path.stem, key, source)
+
+
+def ruleset_from_texts(name: str, texts: Mapping[str, str]) -> tree.Ruleset:
+    """Rebuilds a ruleset from its `texts`, which may be a stranger's, and reads no file."""
+    nowhere = Place(Source(f"{name}.rules", ""))
+    if not isinstance(texts, Mapping) or not texts:
+        raise error("the text of the rules is missing", nowhere)
+    if len(texts) > limits.FILES:
+        raise _too_many_files(nowhere)
+    if not all(isinstance(part, str) for pair in texts.items() for part in pair):
+        raise error("the rules and decks must be given as text", nowhere)
+    key = next(iter(texts))
+    return _Gatherer(Texts(texts)).ruleset(name, key, clean_source(key, texts[key]))
+
+
+class _Gatherer:
+    def __init__(self, shelf: Shelf) -> None:
+        self.shelf = shelf
+        self.sources: dict[str, Source] = {}
+        self.modules: list[tree.Module] = []
+        self.reading: list[str] = []  # the chain of files that led here
+        self.deck_line: tuple[tree.DeckChoice, str] | None = None
+        self.faults: list[Diagnostic] = []
+
+    def ruleset(self, name: str, key: str, source: Source) -> tree.Ruleset:
+        self._read(key, source, game=key)
+        deck = None
+        try:
+            deck = self._deck()
+        except RulesError as fault:
+            self.faults += fault.diagnostics
+        if self.faults:
+            raise RulesError(*self.faults)
+        texts = {key: source.text for key, source in self.sources.items()}
+        return tree.Ruleset(name, tuple(self.modules), deck, texts)
+
+    def _read(self, key: str, source: Source, game: str) -> None:
+        """`game` is the file itself, or for a library the game that led to it."""
+        self.sources[key] = source
+        module = parse_module(source, is_library=key != game)
+        self.reading.append(key)
+        for declaration in module.declarations:
+            if isinstance(declaration, tree.Use) and len(self.faults) < limits.FILES:
+                try:
+                    self._follow(declaration, game)
+                except RulesError as fault:
+                    self.faults += fault.diagnostics
+        self.reading.pop()
+        self.modules.append(module)
+        for declaration in module.declarations:
+            if isinstance(declaration, tree.DeckChoice):
+                self.deck_line = declaration, game
+
+    def _follow(self, use: tree.Use, game: str) -> None:
+        key, source = self._find("game" if use.extends else "library", use.name, use.place, game)
+        if key in self.reading:
+            circle = [*self.reading[self.reading.index(key) :], key]
+            note = " -> ".join(self.sources[link].name for link in circle)
+            word = "extend" if use.extends else "use"
+            raise error(f"this `{word}` makes a cycle", use.place, "remove one link", [note])
+        if key not in self.sources:
+            self._read(key, source, key if use.extends else game)
+
+    def _deck(self) -> Deck | None:
+        if self.deck_line is None:
+            return None
+        choice, game = self.deck_line
+        key, source = self._find("deck", choice.name, choice.place, game)
+        self.sources[key] = source
+        return read_deck(choice.name, source)
+
+    def _find(self, kind: str, name: str, place: Place, game: str) -> tuple[str, Source]:
+        pattern = _PATTERNS[kind]
+        if not _FILE_NAME.fullmatch(name):
+            hint = f"give just its name, and keep it at `{pattern.format('name')}` beside the game"
+            raise error(f"{quoted(name)} cannot be the name of a {kind}", place, hint)
+        wanted = pattern.format(name)
+        keys = [SHIPPED_PREFIX + wanted]
+        if not game.startswith(SHIPPED_PREFIX):
+            keys.insert(0, home_of(game) + wanted)
+            keys += [installed_key(name)] if kind == "game" else []
+        # A file that names itself means the shipped or installed one, if there is one.
+        for key in sorted(keys, key=lambda key: [key] == self.reading[-1:]):
+            if key in self.sources:
+                return key, self.sources[key]
+            if source := self.shelf.fetch(key, place):
+                if len(self.sources) >= limits.FILES:
+                    raise _too_many_files(place)
+                return key, source
+        known = sorted({stem for key in keys for stem in self.shelf.neighbours(key)})
+        listed = "there are " + ", ".join(f"`{stem}`" for stem in known[:30]) if known else ""
+        elsewhere = "shipped nor installed" if kind == "game" else "shipped"
+        raise error(
+            f"there is no {kind} called {quoted(name)}",
+            place,
+            did_you_mean(name, known) or listed,
+            [f"`{wanted}` is neither beside the game nor {elsewhere}"],
+        )
+
+
+def _too_many_files(place: Place) -> RulesError:
+    return error(f"this game reads more than the limit of {limits.FILES} files", place)

@@ -1,5 +1,0 @@
-"""Reading rules and decks. This is the only home of lark and yaml."""
-
-from tabletop.syntax.rulesets import read_ruleset, ruleset_from_texts
-
-__all__ = ["read_ruleset", "ruleset_from_texts"]

@@ -1,0 +1,47 @@
+import textwrap
+
+import pytest
+
+import tabletop
+from tabletop.compiler.check import lower, outline
+from tabletop.compiler.syntax import read_ruleset
+
+HEAD = """game "Trial"
+players 2 to 4
+zone hand per player, seen by owner
+pile table, seen by all
+highest score wins
+"""
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a small game whose own text starts at line 7."""
+
+    def write(text, deck='deck "french"'):
+        path = tmp_path / "trial.rules"
+        path.write_text(f"{HEAD}\n{textwrap.dedent(text).strip()}\n{deck}\n")
+        return path
+
+    return write
+
+
+@pytest.fixture
+def start(write):
+    return lambda text, players=3, seed=0, **deck: tabletop.load(write(text, **deck)).start(
+        players, seed
+    )
+
+
+@pytest.fixture
+def findings(write):
+    """The errors of a game, or if it has none, its warnings."""
+
+    def findings(text):
+        ruleset = read_ruleset(write(text))
+        try:
+            return list(lower(ruleset, outline(ruleset, {}), 3).warnings)
+        except tabletop.RulesError as error:
+            return list(error.diagnostics)
+
+    return findings
