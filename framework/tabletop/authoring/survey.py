@@ -12,7 +12,7 @@ from tabletop.authoring.builds import Builds, Options, Setting
 from tabletop.authoring.describing import table_sizes, written
 from tabletop.authoring.playouts import Playout, play_out
 from tabletop.compiler.check.scenarios import own_tests
-from tabletop.compiler.ir import walk
+from tabletop.compiler.ir import calls
 from tabletop.diagnostics import Diagnostic, Place, RulesError
 from tabletop.engine.rulebook import Rulebook
 
@@ -93,7 +93,7 @@ class Survey:
         """Whole games may outlast random players, so there it is the hands that must end."""
         program = self._builds[setting].program
         loop = self._builds[setting].lowering.declared.hands_loop()
-        if loop and not walk.falls_through(program.body):
+        if loop and not calls.falls_through(program.body):
             self._add(Diagnostic("these hands can never come to an end", loop.place), setting)
             return
         rules = Rulebook(self._builds.game, program)

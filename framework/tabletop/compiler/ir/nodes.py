@@ -1,4 +1,4 @@
-"""The typed IR: one game at one table size, with every call inlined and every option folded.
+"""The typed IR: one game at one table size, with every option folded.
 
 Expressions have no effects, though `Checked` can fault. They are evaluated left to right. No number
 needs more than 64 bits. A `wide` expression is a set of cards, which may need more.
@@ -186,9 +186,15 @@ class Repeat:
 
 @dataclass(frozen=True, slots=True)
 class Exit:
-    """Leaves the nearest block or loop around it that has this label."""
+    """Leaves the nearest block or loop around it that has this label.
+
+    Only `END_GAME` may lie outside the function: leaving it also leaves every call in progress.
+    """
 
     label: int
+
+
+END_GAME = 0  # the label of the block round the `rules`
 
 
 @dataclass(frozen=True, slots=True)
@@ -365,11 +371,40 @@ class Ask:
     no_move: int  # the fault if nothing is offered
     too_many: int  # the fault if more than `limits.LEGAL_MOVES` are
     too_long: int  # the fault if this is reached after `limits.MOVES_A_GAME` moves
-    live: tuple[Local, ...] = ()  # all that a stopped game must keep; everyone may know them
+    live: tuple[Local, ...] = ()  # of its own function, those still needed; everyone may know them
+
+
+# Calls
+
+
+@dataclass(frozen=True, eq=False)
+class Function:
+    """No other body names its locals, and it is never running twice at once.
+
+    So each local has one fixed home, and nothing is kept there from one call to the next.
+    """
+
+    name: str
+    parameters: tuple[Local, ...]  # the body never assigns to them
+    body: Body = field(repr=False)
+    results: tuple[Local, ...]  # assigned by the time that the body ends
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """Sets the function's parameters, runs it, and copies its results to the caller's locals."""
+
+    function: Function
+    arguments: tuple[Expr, ...]  # none can fault
+    results: tuple[Local, ...]
+    place: Place
+    # Only if the function may come to a choice:
+    site: int = -1  # its index in `Program.calls`
+    live: tuple[Local, ...] = ()  # of the caller's locals, those needed once it returns
 
 
 Statement = (
-    Assign | Store | Draw | If | Block | Loop | Repeat | Exit | Tick | Fail | EndHand
+    Assign | Store | Draw | If | Block | Loop | Repeat | Exit | Call | Tick | Fail | EndHand
     | MoveCard | MoveCards | Deal | Shuffle | Gather
     | Announce | Reveal | Fact | Trace
     | Offer | OfferCards | OfferRange | Refuse | Ask

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tabletop.cards import Card, Deck
-from tabletop.compiler.ir.nodes import Ask, Body
+from tabletop.compiler.ir.calls import statements
+from tabletop.compiler.ir.nodes import Ask, Body, Call, Local
 from tabletop.compiler.ir.types import Variable, Zone
 from tabletop.diagnostics import Diagnostic
 
@@ -30,8 +31,27 @@ class Program:
     score: Variable  # a cell a team
     wins: Variable  # a cell a player
     body: Body
-    choices: tuple[Ask, ...]  # every `Ask` in the body, by site
+    choices: tuple[Ask, ...]  # every `Ask` in the body or a function, by site
     faults: tuple[Diagnostic, ...]
+    calls: tuple[Call, ...] = ()  # every `Call` that may come to a choice, by site
+
+    def with_body(self, body: Body) -> Program:
+        """The same table with other rules, whose sites are numbered."""
+        everything = list(statements(body))
+        choices = {s.site: s for s in everything if isinstance(s, Ask)}
+        calls = {s.site: s for s in everything if isinstance(s, Call) and s.site >= 0}
+        return replace(
+            self,
+            body=body,
+            choices=tuple(choices[site] for site in sorted(choices)),
+            calls=tuple(calls[site] for site in sorted(calls)),
+        )
+
+    def live(self, site: int, calls: tuple[int, ...]) -> tuple[Local, ...]:
+        """The locals that a game keeps while it is stopped here."""
+        if site == OVER:
+            return ()
+        return sum((self.calls[call].live for call in calls), ()) + self.choices[site].live
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,4 +65,5 @@ class Snapshot:
     stream: int
     variables: tuple[int, ...]  # by cell number
     zones: tuple[tuple[int, ...], ...]  # card numbers, by cell number
-    locals: tuple[int, ...]  # in the order of the choice's `live`
+    locals: tuple[int, ...]  # in the order of `Program.live`
+    calls: tuple[int, ...] = ()  # the sites of the calls in progress, outermost first

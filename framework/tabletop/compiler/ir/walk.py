@@ -1,14 +1,22 @@
-"""Generic ways through the IR."""
+"""Generic ways through the IR. Each names every node, and fails on one that it does not know."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Any, assert_never
 
 from tabletop.compiler.ir import nodes as ir
 
 NOTES = (ir.Announce, ir.Reveal, ir.Fact, ir.Trace)
+
+_FLAT = frozenset(
+    {
+        ir.Assign, ir.Store, ir.Draw, ir.Exit, ir.Call, ir.Tick, ir.Fail, ir.EndHand,
+        ir.MoveCard, ir.MoveCards, ir.Deal, ir.Shuffle, ir.Gather, *NOTES,
+        ir.Offer, ir.OfferCards, ir.OfferRange, ir.Refuse,
+    }
+)  # fmt: skip
 
 
 def operands(expr: ir.Expr) -> tuple[ir.Expr, ...]:
@@ -31,6 +39,8 @@ def operands(expr: ir.Expr) -> tuple[ir.Expr, ...]:
             return (expr.at.index, expr.position)
         case ir.Position():
             return (expr.at.index, expr.card)
+        case _:
+            assert_never(expr)
 
 
 def subexpressions(expr: ir.Expr) -> Iterator[ir.Expr]:
@@ -91,11 +101,35 @@ def _parts(s: ir.Statement) -> tuple[ir.Expr | ir.At | None, ...]:
             return (s.low, s.high)
         case ir.Ask():
             return (s.player, s.remaining)
-        case _:
+        case ir.Call():
+            return s.arguments
+        case ir.Block() | ir.Loop() | ir.Exit() | ir.Tick() | ir.Fail() | ir.EndHand():
             return ()
+        case ir.Gather() | ir.Trace() | ir.Offer():
+            return ()
+        case _:
+            assert_never(s)
+
+
+def assigned(statement: ir.Statement) -> tuple[ir.Local, ...]:
+    """The locals that a statement itself sets, without those of the bodies inside it."""
+    match statement:
+        case ir.Assign() | ir.Draw():
+            return (statement.local,)
+        case ir.Repeat():
+            return (statement.counter,)
+        case ir.Call():
+            return statement.results
+        case ir.Ask():
+            return tuple(p.local for a in statement.alternatives for p in a.parameters)
+    bodies(statement)
+    return ()
 
 
 def bodies(statement: ir.Statement) -> tuple[ir.Body, ...]:
+    """Those written inside it. A call has none: see `calls` for ways into functions."""
+    if type(statement) in _FLAT:
+        return ()
     match statement:
         case ir.If():
             return (statement.then, statement.otherwise)
@@ -107,8 +141,7 @@ def bodies(statement: ir.Statement) -> tuple[ir.Body, ...]:
                 for alternative in statement.alternatives
                 for body in (alternative.offers, alternative.explain, alternative.body)
             )
-        case _:
-            return ()
+    raise AssertionError(f"not a statement: {statement!r}")
 
 
 def statements(body: ir.Body) -> Iterator[ir.Statement]:
@@ -123,6 +156,8 @@ def statements(body: ir.Body) -> Iterator[ir.Statement]:
 
 def with_bodies(statement: ir.Statement, change: Callable[[ir.Body], ir.Body]) -> ir.Statement:
     """The statement with each body directly inside it changed."""
+    if type(statement) in _FLAT:
+        return statement
     match statement:
         case ir.If():
             return ir.If(statement.test, change(statement.then), change(statement.otherwise))
@@ -134,12 +169,13 @@ def with_bodies(statement: ir.Statement, change: Callable[[ir.Body], ir.Body]) -
                 for a in statement.alternatives
             )
             return replace(statement, alternatives=alternatives)
-        case _:
-            return statement
+    raise AssertionError(f"not a statement: {statement!r}")
 
 
 def with_reads(statement: ir.Statement, change: Callable[[ir.Expr], ir.Expr]) -> ir.Statement:
     """The statement with each of its own expressions changed, in order. Sentences are left."""
+    if isinstance(statement, ir.Call):
+        return replace(statement, arguments=tuple(map(change, statement.arguments)))
     changes: dict[str, Any] = {}
     for field in statement.__slots__:
         part = getattr(statement, field)
@@ -152,24 +188,3 @@ def with_reads(statement: ir.Statement, change: Callable[[ir.Expr], ir.Expr]) ->
 
 def asks(body: ir.Body) -> tuple[ir.Ask, ...]:
     return tuple(s for s in statements(body) if isinstance(s, ir.Ask))
-
-
-def falls_through(body: ir.Body) -> bool:
-    """Whether the statement after this body may run next."""
-    for statement in body:
-        match statement:
-            case ir.Exit() | ir.Fail() | ir.Refuse():
-                return False
-            case ir.If() if not any(map(falls_through, bodies(statement))):
-                return False
-            case ir.Ask() if not any(falls_through(a.body) for a in statement.alternatives):
-                return False
-            case ir.Loop() if not _is_left(statement):
-                return False
-            case ir.Block() if not falls_through(statement.body) and not _is_left(statement):
-                return False
-    return True
-
-
-def _is_left(block: ir.Block | ir.Loop) -> bool:
-    return any(isinstance(s, ir.Exit) and s.label == block.label for s in statements(block.body))

@@ -1,17 +1,20 @@
-"""Finds the locals that each choice must keep."""
+"""Finds the locals that each choice, and each call on the way to one, must keep."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
+from tabletop.compiler.ir import calls, walk
 from tabletop.compiler.ir import nodes as ir
-from tabletop.compiler.ir import walk
 
 
-def mark_live(body: ir.Body) -> tuple[ir.Body, tuple[ir.Local, ...]]:
-    """The body with each `Ask.live` filled in, and the locals that may be read unassigned."""
+def mark_live(
+    body: ir.Body, results: tuple[ir.Local, ...] = ()
+) -> tuple[ir.Body, tuple[ir.Local, ...]]:
+    """One body with each `live` filled in, and the locals that it may read before it sets them."""
     analysis = _Liveness()
-    marked, at_start = analysis.run(body, 0, {}, marking=True)
+    at_end = analysis.read_in(list(results))
+    marked, at_start = analysis.run(body, at_end, {ir.END_GAME: 0}, marking=True)
     return marked, analysis.members(at_start)
 
 
@@ -19,18 +22,26 @@ class _Liveness:
     """Works backward. A set of locals is an integer with a bit for each."""
 
     def __init__(self) -> None:
-        self.locals: dict[int, ir.Local] = {}
+        self.bits: dict[ir.Local, int] = {}
+        self.locals: list[ir.Local] = []
         self.read_by: dict[int, int] = {}
 
     def members(self, live: int) -> tuple[ir.Local, ...]:
-        return tuple(self.locals[n] for n in range(live.bit_length()) if live >> n & 1)
+        found = []
+        while live:
+            found.append(self.locals[live.bit_length() - 1])
+            live ^= 1 << live.bit_length() - 1
+        return tuple(sorted(found, key=lambda local: local.number))
 
     def read_in(self, exprs: list[ir.Expr]) -> int:
         live = 0
         for expr in exprs:
             for local in walk.locals_in(expr):
-                self.locals[local.number] = local
-                live |= 1 << local.number
+                if local not in self.bits:
+                    self.bits[local] = len(self.locals)
+                    self.locals.append(local)
+                self.locals[self.bits[local]] = local
+                live |= 1 << self.bits[local]
         return live
 
     def run(
@@ -51,7 +62,12 @@ class _Liveness:
     ) -> tuple[ir.Statement, int]:
         match s:
             case ir.Assign() | ir.Draw():
-                return s, live & ~(1 << s.local.number)
+                return s, live & ~self.read_in([s.local])
+            case ir.Call():
+                live &= ~self.read_in(list(s.results))
+                if marking and calls.does(s.function, ir.Ask):
+                    s = replace(s, live=self.members(live))
+                return s, live if calls.returns(s.function) else 0
             case ir.Exit():
                 return s, exits[s.label]
             case ir.Fail() | ir.Refuse():
@@ -66,20 +82,21 @@ class _Liveness:
             case ir.Loop():
                 exits = {**exits, s.label: live}
                 body, live = self.run(s.body, 0, exits, marking=False)
-                if marking and walk.asks(s.body):
+                if marking and calls.does(s.body, ir.Ask):
                     body, _ = self.run(s.body, live, exits, marking)
                 return ir.Loop(s.label, body), live
             case ir.Repeat():
                 exits = {**exits, s.label: live}
                 counter = self.read_in([s.counter])
                 body, at_top = self.run(s.body, live, exits, marking=False)
-                if marking and walk.asks(s.body):
+                if marking and calls.does(s.body, ir.Ask):
                     body, _ = self.run(s.body, live | at_top | counter | read, exits, marking)
                 runs = isinstance(s.count, ir.Const) and s.count.value > 0
                 return replace(s, body=body), (at_top if runs else at_top | live) & ~counter
             case ir.Ask():
                 return self.ask(s, live, read, exits, marking)
             case _:
+                assert not walk.bodies(s)
                 return s, live
 
     def ask(
