@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from tabletop import chance as generator
 from tabletop import limits
 from tabletop.backends.wasm import chance
 from tabletop.backends.wasm.expressions import Expressions
@@ -14,7 +15,6 @@ from tabletop.backends.wasm.storage import Cell
 from tabletop.backends.wasm.text import Function, Value, load, value
 from tabletop.backends.wasm.usage import piles_read_in_order
 from tabletop.backends.wasm.zones import Zones
-from tabletop.compiler.ir import chance as generator
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir import walk
 
