@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tabletop.engine.state import State as State
     from tabletop.engine.view import View as View
     from tabletop.hookspecs import hookimpl as hookimpl
-    from tabletop.playouts.playouts import Playouts as Playouts
+    from tabletop.search.playouts import Playouts as Playouts
     from tabletop.simulation.batch import simulate as simulate
     from tabletop.table.table import Table as Table
 else:
@@ -27,7 +27,7 @@ else:
         "Game": "engine.game",
         "IllegalMove": "diagnostics",
         "Move": "engine.moves",
-        "Playouts": "playouts.playouts",
+        "Playouts": "search.playouts",
         "RulesError": "diagnostics",
         "State": "engine.state",
         "Table": "table.table",

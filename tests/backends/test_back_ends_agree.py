@@ -7,8 +7,8 @@ from random_rules import ruleset_text
 
 import tabletop
 from tabletop import folders, limits
+from tabletop.backends.wasm.machine import Stepper, StepperModule
 from tabletop.backends.wasm.random_games import RandomGames, RandomGamesModule
-from tabletop.backends.wasm.stepper import Stepper, StepperModule
 from tabletop.simulation import stepped
 from tabletop.simulation.job import Job
 

@@ -9,10 +9,10 @@ from engine_kit import HERE, RULESETS, TWO_ANSWERS, is_a_fair_fit, one_hand
 from search_kit import choices, sampled, written
 
 import tabletop
-from tabletop.backends.wasm.playouts.hands import signature
-from tabletop.backends.wasm.playouts.worlds import Doubt
 from tabletop.engine.blinding import blinded, by_face
-from tabletop.playouts import doubts
+from tabletop.search.emitter import signature
+from tabletop.search.sampling import from_view
+from tabletop.search.sampling.sampler import PossibleWorlds
 
 TABLES = [(path, None) for path in RULESETS] + [(HERE / "muddle.rules", 4), ("black_maria", 7)]
 every_table = pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_the_policy_rates_moves_alike_whatever_is_hidden(path, players):
         moves = [(move.verb, move._codes) for move in view.legal_moves()]
         signed = signature(state._rules.program, view._blind.site, moves)
         for world in (state._snapshot(), view.sample(1)._snapshot()):
-            player.look_at(Doubt(replace(world, moves=0), [], {}, [], []), signed)
+            player.look_at(PossibleWorlds(replace(world, moves=0), [], {}, [], []), signed)
             assert player.ratings() == ratings
         told_apart |= len(set(ratings)) > 1
     assert told_apart
@@ -85,7 +85,7 @@ def test_worlds_come_as_often_as_exact_enumeration_says(tmp_path, answers):
 
 
 def test_answers_beyond_the_samplers_room_are_still_honoured(tmp_path, monkeypatch):
-    monkeypatch.setattr(doubts, "MOST_DEMANDS", 1)
+    monkeypatch.setattr(from_view, "MOST_DEMANDS", 1)
     view, exact = asked(tmp_path, ("A two.", "A heart."))
     drawn = {hands(view, world) for world in sampled(view, 200)}
     assert len(drawn) > 5 and drawn <= exact.keys()

@@ -10,7 +10,7 @@ from engine_kit import one_hand
 from search_kit import written
 
 import tabletop
-from tabletop.playouts import cache, training
+from tabletop.search.training import cache, trainer
 
 MATCHING = """
 deck "french"
@@ -32,7 +32,7 @@ rules:
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("TABLETOP_CACHE_DIR", str(tmp_path / "cache"))
-    training._training.cache_clear()
+    trainer._trainer.cache_clear()
     return tmp_path / "cache" / "policies"
 
 
@@ -43,14 +43,14 @@ def game(tmp_path):
 
 def afresh(game, players=None, amount=0.002):
     """As a new process would find it."""
-    training._training.cache_clear()
+    trainer._trainer.cache_clear()
     return tabletop.Playouts(game, players, amount)
 
 
 def taught(playouts):
     while playouts.train():
         pass
-    return playouts._training.skill
+    return playouts._trainer.policy
 
 
 def test_the_policy_teaches_itself_what_scores(game, folder):
@@ -72,7 +72,7 @@ def test_the_cache_is_keyed_by_rules_options_table_size_and_version(
     assert afresh(game, amount=0.003).trained == 0
     assert afresh(tabletop.load(tmp_path / "trial.rules", {"prize": 2})).trained == 0
     assert afresh(written(tmp_path, MATCHING.replace("deal 9", "deal 8"), "2 to 3")).trained == 0
-    monkeypatch.setattr(training, "VERSION", training.VERSION + 1)
+    monkeypatch.setattr(trainer, "VERSION", trainer.VERSION + 1)
     assert afresh(game).trained == 0
 
 

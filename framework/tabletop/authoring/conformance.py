@@ -13,7 +13,7 @@ from tabletop.authoring.demands import Nonconforming, demand, during
 from tabletop.authoring.face_up import all_cards, face_up
 from tabletop.authoring.playouts import LONGEST_GAME, RandomPlay
 from tabletop.authoring.secrecy import check_secrecy, refusal_of
-from tabletop.backends.python.cells import members
+from tabletop.card_sets import members
 from tabletop.compiler.check.declarations import Declarations
 from tabletop.compiler.check.problems import Problems
 from tabletop.compiler.syntax import tree

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from tabletop.authoring.builds import begin
-from tabletop.backends.python.cells import Cells, members
+from tabletop.backends.python.cells import Cells
 from tabletop.backends.python.machine import Machine
+from tabletop.card_sets import members
 from tabletop.compiler.check.scenario_steps import Scenario
 from tabletop.compiler.check.values import Value
 from tabletop.compiler.ir import nodes as ir

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from tabletop.backends.python.cells import members, set_of
 from tabletop.backends.python.machine import live
+from tabletop.card_sets import members, set_of
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.compiler.ir.types import NONE, Type
 from tabletop.engine.rulebook import Rulebook

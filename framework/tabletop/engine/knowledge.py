@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from tabletop.backends.python.cells import members, set_of
+from tabletop.card_sets import members, set_of
 from tabletop.engine import notes
 from tabletop.engine.matching import match
 from tabletop.engine.rulebook import Rulebook

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from tabletop.backends.python.cells import members
-from tabletop.backends.python.menus import Codes, Menu
+from tabletop.backends.python.move_tables import Codes, MoveTable
+from tabletop.card_sets import members
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
 from tabletop.compiler.ir.types import CARD, NONE, PLAYER, TEAM, Type
@@ -20,7 +20,7 @@ _MENTIONED: dict[str, Type] = {type.kind: type for type in (CARD, PLAYER, TEAM)}
 class Notation:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._menus: dict[object, Menu] = {}
+        self._menus: dict[object, MoveTable] = {}
         first: dict[int, int] = {}
         # A face is the number of a card's first copy, so it tells nothing of which copy this is.
         self.faces = tuple(first.setdefault(card.order, n) for n, card in enumerate(program.cards))
@@ -89,11 +89,11 @@ class Notation:
                 return Mention(seats=self.seats_of(value))
         return plain_word(value).replace("_", " ")
 
-    def menu(self, alternative: ir.Alternative) -> Menu:
+    def menu(self, alternative: ir.Alternative) -> MoveTable:
         types = tuple(parameter.local.type for parameter in alternative.parameters)
         key = alternative.verb, types, kinds_of(alternative)
         if key not in self._menus:
-            self._menus[key] = Menu(partial(self._move, *key))
+            self._menus[key] = MoveTable(partial(self._move, *key))
         return self._menus[key]
 
     def move(self, alternative: ir.Alternative, codes: Codes) -> Move:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from tabletop.backends.python.cells import WITNESS
+from tabletop.backends.python.cells import LISTENER
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
 from tabletop.diagnostics import Diagnostic, Place
@@ -32,7 +32,7 @@ def start(
     cells = rules.fast.new(seed)
     state = State(rules, seed, cells)
     if on_trace:
-        cells[WITNESS] = partial(on_trace, state)
+        cells[LISTENER] = partial(on_trace, state)
     rules.fast.start(cells)
     state.is_over = state.to_move is None
     return state

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tabletop.backends.python.cells import WITNESS, Cells
+from tabletop.backends.python.cells import LISTENER, Cells
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.engine import notes
 from tabletop.engine.chronicle import Chronicle
@@ -47,9 +47,9 @@ class Record:
             cells = rules.recording.restore(origin.snapshot)
             return cls(rules, origin, None, cells, Chronicle(), origin.secrets, {})
         cells = rules.recording.new(origin)
-        witness = cells[WITNESS] = Witness(rules, cells, frozenset())
+        witness = cells[LISTENER] = Witness(rules, cells, frozenset())
         rules.recording.start(cells)
-        cells[WITNESS] = None
+        cells[LISTENER] = None
         taken = Chronicle[notes.Note]().extended(witness.notes)
         return cls(rules, origin, None, cells, taken, frozenset(witness.secrets), {})
 
@@ -57,14 +57,14 @@ class Record:
         if trail is self.trail:
             return self
         cells = self.cells.copy()
-        witness = cells[WITNESS] = Witness(self.rules, cells, self.secrets)
+        witness = cells[LISTENER] = Witness(self.rules, cells, self.secrets)
         for step in steps_after(self.trail, trail):
             if isinstance(step, Move):
                 witness.choice(step)
             elif isinstance(step, Event):
                 witness.notes.append(step)
             redo(step, self.rules.recording, cells)
-        cells[WITNESS] = None
+        cells[LISTENER] = None
         taken, secrets = self.notes.extended(witness.notes), frozenset(witness.secrets)
         return Record(self.rules, self.origin, trail, cells, taken, secrets, self.memories.copy())
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from tabletop.backends.python.cells import LEGAL, MOVES, SITE, TO_MOVE, VARIABLES, WITNESS, Cells
+from tabletop.backends.python.cells import LEGAL, LISTENER, MOVES, SITE, TO_MOVE, VARIABLES, Cells
 from tabletop.cards import Card
 from tabletop.compiler.ir.program import OVER, Snapshot
 from tabletop.diagnostics import printable
@@ -101,7 +101,7 @@ class State:
 
     def clone(self) -> State:
         copy = State(self._rules, self._origin, self._cells.copy())
-        copy._cells[WITNESS] = None
+        copy._cells[LISTENER] = None
         copy._trail, copy._record = self._trail, self._record
         return copy
 
@@ -132,7 +132,7 @@ class State:
     def _rewind(self) -> None:
         """Undoes a step that failed half way. Faults are rare, so no move pays for a copy."""
         cells = _replayed(self._rules, self._origin, steps_after(None, self._trail))._cells
-        cells[WITNESS] = self._cells[WITNESS]
+        cells[LISTENER] = self._cells[LISTENER]
         self._cells, self.is_over = cells, cells[SITE] == OVER
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from tabletop.backends.python.cells import members, set_of
+from tabletop.card_sets import members, set_of
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.compiler.ir.types import NONE
 from tabletop.engine.knowledge import Demand

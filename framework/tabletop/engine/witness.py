@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from tabletop.backends.python.cells import SITE, TO_MOVE, VARIABLES, Cells, members
+from tabletop.backends.python.cells import SITE, TO_MOVE, VARIABLES, Cells
+from tabletop.card_sets import members
 from tabletop.compiler.ir import nodes as ir
 from tabletop.engine import notes
 from tabletop.engine.events import Event

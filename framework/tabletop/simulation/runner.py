@@ -15,8 +15,8 @@ from tabletop.simulation.job import RANDOM, Job
 from tabletop.simulation.tally import Tally
 
 if TYPE_CHECKING:
+    from tabletop.backends.wasm.machine import StepperModule
     from tabletop.backends.wasm.random_games import RandomGames, RandomGamesModule
-    from tabletop.backends.wasm.stepper import StepperModule
 
 
 class Runner:
@@ -44,9 +44,9 @@ class Runner:
             self._whole_games = random_games.RandomGamesModule(program)
         else:
             if job.backend == "wasm":
-                from tabletop.backends.wasm import stepper
+                from tabletop.backends.wasm import machine
 
-                self._steps = stepper.StepperModule(program)
+                self._steps = machine.StepperModule(program)
             self._warm_up()
         for spec in dict.fromkeys(job.seats):
             if spec != RANDOM:
@@ -86,7 +86,7 @@ class Runner:
     def _stepped(self, games: range) -> Iterator[Outcome]:
         referee = None
         if self._steps:
-            from tabletop.backends.wasm.stepper import Stepper
+            from tabletop.backends.wasm.machine import Stepper
 
             referee = Stepper(self._steps)
         for number in games:

@@ -19,7 +19,7 @@ from tabletop.simulation.job import RANDOM, Job
 from tabletop.table.players import own_seed
 
 if TYPE_CHECKING:
-    from tabletop.backends.wasm.stepper import Stepper
+    from tabletop.backends.wasm.machine import Stepper
 
 Progress = Callable[[float], None]
 Watcher = Callable[[int, Move], None]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from tabletop.card_sets import members, set_of
 from tabletop.compiler.ir.program import Program
 from tabletop.compiler.ir.types import Zone
 
@@ -12,11 +13,11 @@ Cells = list[Any]
 
 SITE, TO_MOVE, MOVES, HAND_KEY, STREAM, STEPS = range(6)
 LEGAL = 6  # a list of moves, which is never changed once the game has stopped
-WITNESS = 7  # whoever is told of notes, or None
+LISTENER = 7  # whoever is told of notes, or None
 VARIABLES = 8
 
 
-class Layout:
+class CellLayout:
     """After the variables come each zone's set of cards, each pile's order, and then locals."""
 
     def __init__(self, program: Program, kept_locals: Iterable[int]) -> None:
@@ -51,19 +52,3 @@ class Layout:
     def zone_cells(self, zones: Sequence[tuple[int, ...]]) -> Cells:
         """The stretch from `sets` to `first_local` that holds these cards."""
         return [*map(set_of, zones), *(zones[cell] for cell in self.orders)]
-
-
-def members(cards: int) -> tuple[int, ...]:
-    found = []
-    while cards:
-        lowest = cards & -cards
-        found.append(lowest.bit_length() - 1)
-        cards ^= lowest
-    return tuple(found)
-
-
-def set_of(cards: Iterable[int]) -> int:
-    found = 0
-    for card in cards:
-        found |= 1 << card
-    return found

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from tabletop.backends.python.cells import VARIABLES, Layout
+from tabletop.backends.python.cells import VARIABLES, CellLayout
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.program import Program
@@ -22,7 +22,7 @@ _INFIX = {
 
 
 class Expressions:
-    def __init__(self, program: Program, layout: Layout, kept: dict[int, int]) -> None:
+    def __init__(self, program: Program, layout: CellLayout, kept: dict[int, int]) -> None:
         self.layout = layout
         self.constants: dict[str, object] = {}
         self.copied: set[int] = set()  # kept locals whose values are also at hand, by name

@@ -13,8 +13,8 @@ from tabletop import limits
 from tabletop.backends.python.cells import LEGAL, MOVES, SITE, STEPS, TO_MOVE
 from tabletop.backends.python.expressions import Expressions
 from tabletop.backends.python.flow import Arrive, Branch, Flow, GameOver, Open, Segment, Stop, Take
-from tabletop.backends.python.menus import Menu
-from tabletop.backends.python.statements import Build, Statements
+from tabletop.backends.python.move_tables import MoveTable
+from tabletop.backends.python.statements import Mode, Statements
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import OVER, Program
 
@@ -31,17 +31,17 @@ class Functions:
         program: Program,
         flow: Flow,
         expressions: Expressions,
-        build: Build,
-        menu_of: Callable[[ir.Alternative], Menu],
+        mode: Mode,
+        table_of: Callable[[ir.Alternative], MoveTable],
     ) -> None:
         self._flow = flow
         self._expressions = expressions
-        self._statements = Statements(program, expressions, build, menu_of, self._leave)
+        self._statements = Statements(program, expressions, mode, table_of, self._leave)
         self._lines: list[str] = []
         self._called: list[Segment] = []
         self._is_called: set[Segment] = set()
         self._written: set[Segment] = set()
-        self._repeats = _REPEATS if build == "fast" else 0
+        self._repeats = _REPEATS if mode == "fast" else 0
         self._repeats_here = 0
 
     def entry(self, segment: Segment) -> str:

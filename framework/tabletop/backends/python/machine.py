@@ -8,12 +8,12 @@ from typing import Any
 from tabletop import chance
 from tabletop.backends.python import cells as slots
 from tabletop.backends.python import runtime
-from tabletop.backends.python.cells import Cells, Layout
+from tabletop.backends.python.cells import CellLayout, Cells
 from tabletop.backends.python.expressions import Expressions
 from tabletop.backends.python.flow import Flow, locals_of
 from tabletop.backends.python.functions import Functions
-from tabletop.backends.python.menus import Menu
-from tabletop.backends.python.statements import Build
+from tabletop.backends.python.move_tables import MoveTable
+from tabletop.backends.python.statements import Mode
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.program import OVER, Program, Snapshot
@@ -26,15 +26,15 @@ class Machine:
     """Whatever runs the rules raises `RulesError` at a fault, and leaves the cells half changed."""
 
     def __init__(
-        self, program: Program, build: Build, menu_of: Callable[[ir.Alternative], Menu]
+        self, program: Program, build: Mode, table_of: Callable[[ir.Alternative], MoveTable]
     ) -> None:
         self.program = program
         self._build = build
-        self._menu_of = menu_of
+        self._table_of = table_of
         flow = Flow(program.body, is_game=True, explains=build == "recording")
-        self.layout = Layout(program, flow.kept_locals())
+        self.layout = CellLayout(program, flow.kept_locals())
         expressions = Expressions(program, self.layout, self.layout.locals)
-        functions = Functions(program, flow, expressions, build, menu_of)
+        functions = Functions(program, flow, expressions, build, table_of)
         takes = {key: functions.entry(segment) for key, segment in flow.takes.items()}
         start = functions.entry(flow.start)
         offers = {site: functions.entry(segment) for site, segment in flow.offers.items()}
@@ -131,7 +131,7 @@ class Machine:
         flow = Flow(body, is_game=False)
         own = {number: index for index, number in enumerate(locals_of(body), len(cells))}
         expressions = Expressions(self.program, self.layout, own)
-        functions = Functions(self.program, flow, expressions, self._build, self._menu_of)
+        functions = Functions(self.program, flow, expressions, self._build, self._table_of)
         name = functions.entry(flow.start)
         first = self._load(functions.source(), expressions, faults)[name]
         length = len(cells)
@@ -159,7 +159,7 @@ class Machine:
     def _fresh_cells(self) -> Cells:
         layout = self.layout
         cells: Cells = [0] * (layout.first_local + len(layout.locals))
-        cells[slots.LEGAL], cells[slots.WITNESS] = [], None
+        cells[slots.LEGAL], cells[slots.LISTENER] = [], None
         for variable in self.program.variables:
             first = slots.VARIABLES + variable.base
             cells[first : first + variable.size] = [variable.initial] * variable.size

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NoReturn
 
 from tabletop import chance
-from tabletop.backends.python.cells import members
+from tabletop.card_sets import members
 from tabletop.compiler.ir.nodes import Sentence
 from tabletop.compiler.ir.program import Program
 from tabletop.diagnostics import Diagnostic, RulesError

@@ -10,16 +10,16 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from tabletop import limits
+from tabletop.backends.python.card_moves import TELL, CardMove, CardMoves
 from tabletop.backends.python.cells import HAND_KEY, STREAM, VARIABLES
 from tabletop.backends.python.expressions import Expressions
 from tabletop.backends.python.flow import Segment, given
-from tabletop.backends.python.menus import CHUNK, CHUNK_MASK, Menu
-from tabletop.backends.python.motion import TELL, Motion, Motions
+from tabletop.backends.python.move_tables import CHUNK, CHUNK_MASK, MoveTable
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
 
 # What the witness is told: nothing, each `Trace`, or everything else.
-Build = Literal["fast", "traced", "recording"]
+Mode = Literal["fast", "traced", "recording"]
 
 _MOST_CHUNKS = 8
 
@@ -38,16 +38,16 @@ class Statements:
         self,
         program: Program,
         expressions: Expressions,
-        build: Build,
-        menu_of: Callable[[ir.Alternative], Menu],
+        mode: Mode,
+        table_of: Callable[[ir.Alternative], MoveTable],
         leave: Callable[[Segment], list[str]],
     ) -> None:
         self._expressions = expressions
         self._value = expressions.value
-        self._build = build
-        self._menu_of = menu_of
+        self._mode = mode
+        self._table_of = table_of
         self._leave = leave
-        self._motions = Motions(expressions, build == "recording")
+        self._card_moves = CardMoves(expressions, mode == "recording")
         self._shifts = range(0, len(program.cards), CHUNK)
         self._loops: list[_Open] = []
 
@@ -74,17 +74,17 @@ class Statements:
                 return [f"fail({fault:d})"]
             case ir.EndHand():
                 rekey = f"s[{HAND_KEY}] = s[{STREAM}] = next_hand(s[{HAND_KEY}])"
-                return [rekey, f"{TELL}.end_hand()"] if self._build == "recording" else [rekey]
+                return [rekey, f"{TELL}.end_hand()"] if self._mode == "recording" else [rekey]
             case ir.Offer() | ir.OfferCards() | ir.OfferRange():
                 assert segment.offering
                 return self._offer(statement, *segment.offering)
             case ir.Refuse(sentence):
                 return [f"raise Refusal({self._sentence(sentence)})"]
-            case ir.Trace(place) if self._build == "traced":
+            case ir.Trace(place) if self._mode == "traced":
                 return [f"if {TELL}: {TELL}({self._expressions.constant(place)})"]
-            case _ if isinstance(statement, Motion):
-                return self._motions.lines(statement)
-        return self._note(statement) if self._build == "recording" else []
+            case _ if isinstance(statement, CardMove):
+                return self._card_moves.lines(statement)
+        return self._note(statement) if self._mode == "recording" else []
 
     def _nested(self, body: ir.Body, segment: Segment) -> list[str]:
         return [f" {line}" for part in body for line in self.lines(part, segment)] or [" pass"]
@@ -119,7 +119,7 @@ class Statements:
 
     def _store(self, store: ir.Store) -> list[str]:
         first, value = VARIABLES + store.variable.base, self._value(store.value)
-        is_told = self._build == "recording" and store.variable.seen_by != "all"
+        is_told = self._mode == "recording" and store.variable.seen_by != "all"
         if not is_told and isinstance(store.index, ir.Const | ir.Local):
             return [f"{self._expressions.cell(first, store.index)} = {value}"]
         # Python would work the value out before the index, and either can fault.
@@ -134,20 +134,20 @@ class Statements:
         ask: ir.Ask,
         alternative: ir.Alternative,
     ) -> list[str]:
-        menu = self._menu_of(alternative)
-        name = self._expressions.constant(menu)
+        table = self._table_of(alternative)
+        name = self._expressions.constant(table)
         earlier = "".join(f"{self._value(one.local)}, " for one in given(offer, alternative))
         too_many = f"> {limits.LEGAL_MOVES}: fail({ask.too_many:d})"
         check = [f"if len(m) {too_many}"] if _can_overflow(ask) else []
         match offer:
             case ir.Offer() if not earlier:
-                return [f"m.append({self._expressions.constant(menu.move(()))})", *check]
+                return [f"m.append({self._expressions.constant(table.move(()))})", *check]
             case ir.Offer():
                 return [f"m.append({name}.move(({earlier})))", *check]
             case ir.OfferCards(cards) if earlier or len(self._shifts) > _MOST_CHUNKS:
                 return [f"m += {name}.cards(({earlier}), {self._value(cards)})", *check]
             case ir.OfferCards(cards):
-                return [f"b = {self._value(cards)}", *self._by_chunks(menu), *check]
+                return [f"b = {self._value(cards)}", *self._by_chunks(table), *check]
             case ir.OfferRange(low, high):
                 return [
                     f"i = {self._value(low)}",
@@ -156,14 +156,14 @@ class Statements:
                     f"m += {name}.span(({earlier}), i, j)",
                 ]
 
-    def _by_chunks(self, menu: Menu) -> list[str]:
+    def _by_chunks(self, table: MoveTable) -> list[str]:
         """Offers the cards in `b`."""
         constant = self._expressions.constant
         lines = []
         for shift in self._shifts:
             bits = f"b >> {shift}" if shift else "b"
             bits += "" if shift == self._shifts[-1] else f" & {CHUNK_MASK}"
-            moves = f"{constant(menu.chunk(shift))}[n] or {constant(menu)}.fill({shift}, n)"
+            moves = f"{constant(table.chunk(shift))}[n] or {constant(table)}.fill({shift}, n)"
             lines.append(f"if n := {bits}: m += {moves}")
         return lines
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from tabletop import chance
-from tabletop.backends.wasm.text import Function, Operand, Value
+from tabletop.backends.wasm.wat import Function, Operand, Value
 
 
 def mix(code: Function, word: Value) -> Value:

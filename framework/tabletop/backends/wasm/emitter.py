@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from tabletop import chance as generator
 from tabletop import limits
 from tabletop.backends.wasm import chance
+from tabletop.backends.wasm.card_moves import CardMoves
 from tabletop.backends.wasm.expressions import Expressions
-from tabletop.backends.wasm.layout import Layout
+from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.storage import Cell
-from tabletop.backends.wasm.text import Function, Value, load, value
-from tabletop.backends.wasm.usage import piles_read_in_order
-from tabletop.backends.wasm.zones import Zones
+from tabletop.backends.wasm.storage_plan import piles_read_in_order
+from tabletop.backends.wasm.wat import Function, Value, load, value
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir import walk
 
@@ -24,13 +24,15 @@ AnyOffer = ir.Offer | ir.OfferCards | ir.OfferRange
 
 
 class Emitter(ABC):
-    """The layout's program must have no notes, and the module needs `zones.shuffle_function`.
+    """The layout's program must have no notes, and the module needs `shuffle_function`.
 
     A subclass writes `start` or `restore`, then `play`, and then whatever follows a game.
     Unless it is `resumable`, a pile has its array only if the rules depend on its order.
     """
 
-    def __init__(self, code: Function, layout: Layout, *, resumable: bool, promote: bool) -> None:
+    def __init__(
+        self, code: Function, layout: MemoryLayout, *, resumable: bool, promote: bool
+    ) -> None:
         self.code = code
         self.layout = layout
         self.program = layout.program
@@ -39,7 +41,7 @@ class Emitter(ABC):
         self.moves = code.local("moves")
         self.hand_key = code.local("hand_key")
         self.stream = code.local("stream")
-        self._zones = Zones(
+        self._card_moves = CardMoves(
             self.values, layout.piles if resumable else piles_read_in_order(self.program)
         )
         self._ticks = code.local("ticks")
@@ -72,7 +74,7 @@ class Emitter(ABC):
         for variable in self.program.variables:
             initial = ir.Const(variable.initial)
             self.storage.fill(variable, self.values.words(initial, variable.type))
-        self._zones.gather()
+        self._card_moves.gather()
 
     def restore(self) -> None:
         """Takes up the game in memory, which is stopped at a choice. `play` goes on from there."""
@@ -193,15 +195,15 @@ class Emitter(ABC):
             case ir.EndHand():
                 self.end_hand()
             case ir.MoveCard():
-                self._zones.move_card(statement)
+                self._card_moves.move_card(statement)
             case ir.MoveCards():
-                self._zones.move_cards(statement)
+                self._card_moves.move_cards(statement)
             case ir.Deal():
-                self._zones.deal(statement)
+                self._card_moves.deal(statement)
             case ir.Shuffle(at):
-                self._zones.shuffle(at, self.stream)
+                self._card_moves.shuffle(at, self.stream)
             case ir.Gather():
-                self._zones.gather()
+                self._card_moves.gather()
             case ir.Offer() | ir.OfferCards() | ir.OfferRange():
                 assert self._on_offer is not None
                 self._on_offer(statement)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from tabletop.backends.wasm import sets
-from tabletop.backends.wasm.layout import Layout
+from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.sets import Sets, Words
 from tabletop.backends.wasm.storage import Cell, Storage
-from tabletop.backends.wasm.text import Function, Value, load, select, truth, value
-from tabletop.backends.wasm.usage import promotable
+from tabletop.backends.wasm.storage_plan import promotable
+from tabletop.backends.wasm.wat import Function, Value, load, select, truth, value
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.costs import is_cheap
 from tabletop.compiler.ir.fold import bounds
@@ -18,7 +18,7 @@ _OF_TWO_SETS = {"union": sets.union, "intersect": sets.intersect, "minus": sets.
 
 
 class Expressions:
-    def __init__(self, code: Function, layout: Layout, promote: bool) -> None:
+    def __init__(self, code: Function, layout: MemoryLayout, promote: bool) -> None:
         self.code = code
         self.layout = layout
         self.program = layout.program

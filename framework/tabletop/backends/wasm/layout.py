@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from tabletop.backends.wasm.text import WORD, Function
+from tabletop.backends.wasm.wat import WORD, Function
 from tabletop.compiler.ir.nodes import Local
 from tabletop.compiler.ir.program import Program
 from tabletop.compiler.ir.types import Family, Variable, Zone
@@ -13,7 +13,7 @@ _PAGE = 65536
 _MOST_ARGUMENTS = 32
 
 
-class Layout:
+class MemoryLayout:
     """The state is one run of bytes from `state`, so that a copy of it is a clone.
 
     A cell is one 64-bit word, or `words` of them for a zone or a set of cards. A pile also has an

@@ -9,9 +9,9 @@ from functools import partial
 from tabletop import limits
 from tabletop.backends.wasm import sets
 from tabletop.backends.wasm.emitter import AnyOffer, Emitter
-from tabletop.backends.wasm.layout import Layout
+from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.sets import Words
-from tabletop.backends.wasm.text import Operand, Value, load, select, value
+from tabletop.backends.wasm.wat import Operand, Value, load, select, value
 from tabletop.compiler.ir import fold, walk
 from tabletop.compiler.ir import nodes as ir
 
@@ -19,7 +19,7 @@ from tabletop.compiler.ir import nodes as ir
 class MoveList:
     """Rows of 32-bit cells in memory: an alternative's number, and then its arguments."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: MemoryLayout) -> None:
         alternatives = (a for ask in layout.program.choices for a in ask.alternatives)
         self.cells = 1 + max((len(a.parameters) for a in alternatives), default=0)
         self.address = layout.reserve((limits.LEGAL_MOVES + 1) * self.cells * 4)

@@ -5,13 +5,13 @@ from __future__ import annotations
 from tabletop.backends import seeds
 from tabletop.backends.outcome import Counts, Outcome, dealer_variable
 from tabletop.backends.wasm import chance, offers
-from tabletop.backends.wasm.counter import Counter
+from tabletop.backends.wasm.card_moves import shuffle_function
 from tabletop.backends.wasm.emitter import NO_FAULT, Emitter
-from tabletop.backends.wasm.layout import Layout
+from tabletop.backends.wasm.histogram import Histogram
+from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.runtime import Instance, Module
 from tabletop.backends.wasm.storage import Cell
-from tabletop.backends.wasm.text import Function, Value, load, select, value
-from tabletop.backends.wasm.zones import shuffle_function
+from tabletop.backends.wasm.wat import Function, Value, load, select, value
 from tabletop.chance import STEP
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.passes.optimise import optimised
@@ -28,7 +28,7 @@ _TABLE, _LENGTH = 254, 255
 class _Choosing(Emitter):
     """Plays one game, and writes its row."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: MemoryLayout) -> None:
         code = Function("game", ("seed", "choices", "row"))
         super().__init__(code, layout, resumable=False, promote=True)
         self._list = offers.MoveList(layout)
@@ -63,13 +63,13 @@ class _Choosing(Emitter):
 
 class RandomGamesModule(Module):
     def __init__(self, program: Program) -> None:
-        layout = Layout(optimised(program, resumable=False))
+        layout = MemoryLayout(optimised(program, resumable=False))
         self.players = program.players
         self.row_size = 8 * (_SCORES + 2 * program.players)
         self.rows = layout.reserve(_ROWS * self.row_size)
         self.totals = layout.reserve(8)
-        self.counter = Counter(layout)
-        functions = (self._list_games(), self._count_games(layout), self.counter.function())
+        self.histogram = Histogram(layout)
+        functions = (self._list_games(), self._count_games(layout), self.histogram.function())
         super().__init__(layout, _Choosing(layout).code, shuffle_function(layout), *functions)
 
     def _play(self, code: Function, deal: Value, game: Value, row: Value) -> None:
@@ -89,7 +89,7 @@ class RandomGamesModule(Module):
         code.leave(code.local("games"))
         return code
 
-    def _count_games(self, layout: Layout) -> Function:
+    def _count_games(self, layout: MemoryLayout) -> Function:
         """Gives the number of games that it counted, having stopped at any that did not finish."""
         code = Function("count", ("deals", "seats", "first", "games"), results=1)
 
@@ -97,7 +97,7 @@ class RandomGamesModule(Module):
             return load(self.rows + 8 * number)
 
         code.store(self.totals, 0, 0)
-        self.counter.clear(code)
+        self.histogram.clear(code)
         with code.count(code.local("games")) as number:
             game = code.keep(code.local("first") + number)
             self._play(code, game, game, value(self.rows))
@@ -110,11 +110,11 @@ class RandomGamesModule(Module):
                 score, won = column(_SCORES + seat), column(_SCORES + self.players + seat)
                 result = code.keep((score << 24) + (won << 16))
                 place = value(seat) - dealer + select(dealer.compare("gt_s", seat), self.players, 0)
-                self.counter.add(code, result + (place << 8) + seat)
+                self.histogram.add(code, result + (place << 8) + seat)
                 code.set(table, table + result)
-            self.counter.add(code, table)
-            self.counter.add(code, (column(_MOVES) << 24) + _LENGTH)
-            with code.when(self.counter.is_filling() | load(layout.move_limit).is_zero()):
+            self.histogram.add(code, table)
+            self.histogram.add(code, (column(_MOVES) << 24) + _LENGTH)
+            with code.when(self.histogram.is_filling() | load(layout.move_limit).is_zero()):
                 code.leave(number + 1)
         code.leave(code.local("games"))
         return code
@@ -137,7 +137,7 @@ class RandomGames:
         """Finished games from the first, and the game after them if it did not finish."""
         finished = self.instance.call("count", *self._keys, first, games)
         counts = Counts(finished, offered=self.instance.read(self._module.totals, 1)[0])
-        for key, times in self._module.counter.items(self.instance):
+        for key, times in self._module.histogram.items(self.instance):
             number, winners, place, kind = key >> 24, key >> 16 & 255, key >> 8 & 255, key & 255
             if kind == _LENGTH:
                 counts.lengths[number] = times

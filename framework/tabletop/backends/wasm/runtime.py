@@ -7,8 +7,8 @@ from functools import cache
 import wasmtime
 
 from tabletop import limits
-from tabletop.backends.wasm.layout import Layout
-from tabletop.backends.wasm.text import WORD, Function
+from tabletop.backends.wasm.layout import MemoryLayout
+from tabletop.backends.wasm.wat import WORD, Function
 from tabletop.diagnostics import TabletopError
 
 _LONGEST_OPTIMISED = 2_000_000  # characters; beyond this Cranelift's optimiser takes quadratic time
@@ -25,7 +25,7 @@ def _engine(optimises: bool) -> wasmtime.Engine:
 class Module:
     """Machine code, which any number of threads may share."""
 
-    def __init__(self, layout: Layout, *functions: Function) -> None:
+    def __init__(self, layout: MemoryLayout, *functions: Function) -> None:
         self.layout = layout
         self.text = layout.module(functions)
         self.engine = _engine(len(self.text) <= _LONGEST_OPTIMISED)

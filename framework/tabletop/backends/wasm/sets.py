@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from functools import reduce
 from itertools import groupby
 
-from tabletop.backends.wasm.layout import Layout
-from tabletop.backends.wasm.text import Function, Value, load, select, truth, value
+from tabletop.backends.wasm.layout import MemoryLayout
+from tabletop.backends.wasm.wat import Function, Value, load, select, truth, value
 from tabletop.compiler.ir.types import NONE
 
 Words = list[Value]
@@ -49,7 +49,7 @@ def count(cards: Words) -> Value:
 class Sets:
     """The operations that need locals or tables. Only `each` branches."""
 
-    def __init__(self, code: Function, layout: Layout) -> None:
+    def __init__(self, code: Function, layout: MemoryLayout) -> None:
         self._code = code
         self._layout = layout
 

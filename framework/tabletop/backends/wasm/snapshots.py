@@ -1,18 +1,18 @@
-"""Copies a stopped game between a `Snapshot` and the bytes of `Layout.state`."""
+"""Copies a stopped game between a `Snapshot` and the bytes of `MemoryLayout.state`."""
 
 from __future__ import annotations
 
 from array import array
 from collections.abc import Iterator
 
-from tabletop.backends.wasm.layout import Layout
-from tabletop.backends.wasm.text import WORD
+from tabletop.backends.wasm.layout import MemoryLayout
+from tabletop.backends.wasm.wat import WORD
 from tabletop.compiler.ir.nodes import Local
 from tabletop.compiler.ir.program import OVER, Snapshot
 from tabletop.compiler.ir.types import Variable, Zone
 
 
-def encode(layout: Layout, snapshot: Snapshot) -> bytes:
+def encode(layout: MemoryLayout, snapshot: Snapshot) -> bytes:
     state = bytearray(layout.state_size)
 
     def put(address: int, number: int, words: int = 1) -> None:
@@ -37,7 +37,7 @@ def encode(layout: Layout, snapshot: Snapshot) -> bytes:
     return bytes(state)
 
 
-def decode(layout: Layout, state: bytes) -> Snapshot:
+def decode(layout: MemoryLayout, state: bytes) -> Snapshot:
     def get(address: int, words: int = 1, signed: bool = True) -> int:
         return int.from_bytes(state[address : address + 8 * words], "little", signed=signed)
 
@@ -68,7 +68,7 @@ def decode(layout: Layout, state: bytes) -> Snapshot:
     )
 
 
-def _values(layout: Layout, site: int) -> Iterator[tuple[Variable | Local, int, int]]:
+def _values(layout: MemoryLayout, site: int) -> Iterator[tuple[Variable | Local, int, int]]:
     """Each variable's cell and live local, with its address and its number in a snapshot."""
     for variable in layout.program.variables:
         for index in range(variable.size):
@@ -80,11 +80,11 @@ def _values(layout: Layout, site: int) -> Iterator[tuple[Variable | Local, int, 
         address += 8 * layout.width(local)
 
 
-def _zones(layout: Layout) -> Iterator[tuple[Zone, int, int]]:
+def _zones(layout: MemoryLayout) -> Iterator[tuple[Zone, int, int]]:
     for zone in layout.program.zones:
         for index in range(zone.size):
             yield zone, index, layout.cells[zone] + 8 * index * layout.words
 
 
-def _card_code(layout: Layout) -> str:
+def _card_code(layout: MemoryLayout) -> str:
     return "B" if layout.card_size == 1 else "H"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from tabletop.backends.wasm.layout import Layout
+from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.sets import Words
-from tabletop.backends.wasm.text import Function, Operand, Value, load, value
+from tabletop.backends.wasm.wat import Function, Operand, Value, load, value
 from tabletop.compiler.ir.nodes import Local
 from tabletop.compiler.ir.types import Family, Zone
 
@@ -21,7 +21,7 @@ class Cell:
 class Storage:
     """A `promoted` family is kept in locals. Every index into one must be a constant."""
 
-    def __init__(self, code: Function, layout: Layout, promoted: Collection[Family]) -> None:
+    def __init__(self, code: Function, layout: MemoryLayout, promoted: Collection[Family]) -> None:
         self._code = code
         self._layout = layout
         self._promoted = promoted

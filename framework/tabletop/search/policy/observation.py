@@ -8,9 +8,9 @@ from functools import reduce
 from typing import Literal
 
 from tabletop.backends.wasm import sets
-from tabletop.backends.wasm.layout import Layout
+from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.sets import Sets, Words
-from tabletop.backends.wasm.text import Function, Value, load, select, value
+from tabletop.backends.wasm.wat import Function, Value, load, select, value
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import NONE, Family, Type, Zone
 
@@ -21,7 +21,7 @@ _MOST_ZONE_CELLS = 200
 
 
 @dataclass(frozen=True)
-class SeenCards:
+class ObservedCards:
     """One owner's zones of a family, taken together, or a set of cards that the rules keep."""
 
     whose: Whose
@@ -31,26 +31,26 @@ class SeenCards:
 
 
 @dataclass(frozen=True)
-class SeenValue:
+class ObservedValue:
     whose: Whose
     type: Type
     value: Value
     distance: int = 0  # of its owner, to the left
 
 
-class Sight:
+class Observation:
     """Owners are counted from the mover, so that every seat can use one network."""
 
     def __init__(
-        self, code: Function, layout: Layout, ask: ir.Ask, seat: Value, with_scores: bool
+        self, code: Function, layout: MemoryLayout, ask: ir.Ask, seat: Value, with_scores: bool
     ) -> None:
         self._code, self._layout, self._seat = code, layout, seat
         self._sets = Sets(code, layout)
         self._program = program = layout.program
         self.teams = max(program.teams) + 1
         self.team = code.keep(load(layout.table(program.teams, 1), seat, size=1))
-        self.zones: list[SeenCards] = []
-        self.values: list[SeenValue] = []
+        self.zones: list[ObservedCards] = []
+        self.values: list[ObservedValue] = []
         self.sizes: list[Value] = []  # of zones whose cards it cannot see
         self._read_zones()
         self._read_locals(ask)
@@ -83,7 +83,9 @@ class Sight:
                     unseen = sets.minus(unseen, cards)
                     is_pile = zone.ordered and zone.width == 1
                     pile = first * layout.pile_size + layout.piles[zone] if is_pile else None
-                    self.zones.append(SeenCards(_whose(zone, distance), cards, zone.stacked, pile))
+                    self.zones.append(
+                        ObservedCards(_whose(zone, distance), cards, zone.stacked, pile)
+                    )
                 elif self._is_near(zone, distance):
                     self.sizes.append(sets.count(cards))
         self.unseen = self._sets.keep(unseen)
@@ -118,9 +120,9 @@ class Sight:
 
     def _add(self, whose: Whose, type: Type, words: Words, distance: int = 0) -> None:
         if type.kind == "cards":
-            self.zones.append(SeenCards(whose, self._sets.keep(words)))
+            self.zones.append(ObservedCards(whose, self._sets.keep(words)))
         else:
-            self.values.append(SeenValue(whose, type, words[0], distance))
+            self.values.append(ObservedValue(whose, type, words[0], distance))
 
     def _owners(self, family: Family) -> Iterator[tuple[int, Value, bool]]:
         """For each, its distance, the index of its first cell, and whether the mover sees that."""
@@ -146,7 +148,7 @@ class Sight:
     def _is_near(family: Family, distance: int) -> bool:
         return distance <= 2 or distance == family.owners - 1
 
-    def ends(self, zone: SeenCards) -> tuple[Value, Value]:
+    def ends(self, zone: ObservedCards) -> tuple[Value, Value]:
         """The bottom and top cards of a pile, or NONE."""
         assert zone.pile is not None
         code, size = self._code, self._layout.card_size

@@ -1,4 +1,4 @@
-"""One training for each game and table size, which every bot and thread of a process shares."""
+"""One trainer for each game and table size, which every bot and thread of a process shares."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ import json
 import threading
 from functools import lru_cache
 
-from tabletop.backends.wasm.playouts.drivers import Learner, Skill
-from tabletop.backends.wasm.playouts.module import PlayoutModule
-from tabletop.backends.wasm.playouts.network import ROW
 from tabletop.engine.game import Game
-from tabletop.playouts import cache
+from tabletop.search.module import PlayoutModule
+from tabletop.search.policy.network import ROW, TrainedPolicy
+from tabletop.search.training import cache
+from tabletop.search.training.learner import Learner
 
 VERSION = 2  # raise it whenever a change gives weights a new meaning, or would train better ones
 
@@ -23,7 +23,7 @@ _working = threading.Lock()  # held while a lesson runs
 _exiting = threading.Event()
 
 
-class Training:
+class Trainer:
     def __init__(self, game: Game, players: int, amount: float) -> None:
         self.module = _module(game, players)
         self._work = round(amount * _FULL_WORK)
@@ -35,7 +35,7 @@ class Training:
         self._key = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
         self._learner: Learner | None = None
         cached = cache.read(self._key, network.rows * ROW)
-        self.skill = cached or Skill(bytes(network.rows * ROW), 1.0, 0)
+        self.policy = cached or TrainedPolicy(bytes(network.rows * ROW), 1.0, 0)
         self.done = 1.0 if cached else 0.0
 
     def advance(self) -> bool:
@@ -51,20 +51,20 @@ class Training:
         learner, self._learner = self._learner, None
         learner = learner or Learner(self.module, self._work, self._values_wins)
         learner.lesson()
-        self.skill = learner.skill()
+        self.policy = learner.policy()
         if learner.done < 1:
             self._learner = learner
         else:
-            cache.write(self._key, self.skill)
+            cache.write(self._key, self.policy)
         self.done = learner.done
 
 
-def training_for(game: Game, players: int, amount: float) -> Training:
+def trainer_for(game: Game, players: int, amount: float) -> Trainer:
     with _finding:
-        return _training(game, players, amount)
+        return _trainer(game, players, amount)
 
 
-_training = lru_cache(maxsize=32)(Training)
+_trainer = lru_cache(maxsize=32)(Trainer)
 
 
 @lru_cache(maxsize=32)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from tabletop.backends.wasm import snapshots
+from tabletop.backends.wasm.card_moves import shuffle_function
 from tabletop.backends.wasm.emitter import NO_FAULT, Emitter
-from tabletop.backends.wasm.layout import Layout
+from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.offers import MoveList
 from tabletop.backends.wasm.runtime import Instance, Module
-from tabletop.backends.wasm.text import Function, Value
-from tabletop.backends.wasm.zones import shuffle_function
+from tabletop.backends.wasm.wat import Function, Value
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.passes.optimise import optimised
 from tabletop.compiler.ir.program import OVER, Program, Snapshot
@@ -20,7 +20,7 @@ _START = -2
 
 
 class _Stopping(Emitter):
-    def __init__(self, layout: Layout, moves: MoveList, listed: int) -> None:
+    def __init__(self, layout: MemoryLayout, moves: MoveList, listed: int) -> None:
         code = Function("run", ("answer", "seed"), results=1)
         super().__init__(code, layout, resumable=True, promote=False)
         self._list, self._listed, self._answer = moves, listed, code.local("answer")
@@ -47,7 +47,7 @@ class _Stopping(Emitter):
 
 class StepperModule(Module):
     def __init__(self, program: Program) -> None:
-        layout = Layout(optimised(program, resumable=True))
+        layout = MemoryLayout(optimised(program, resumable=True))
         self.moves = MoveList(layout)
         self.listed = layout.reserve(8)
         run = _Stopping(layout, self.moves, self.listed).code

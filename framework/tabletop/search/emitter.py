@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Sequence
 from tabletop import chance
 from tabletop.backends.wasm.emitter import NO_FAULT, AnyOffer, Emitter
 from tabletop.backends.wasm.offers import MoveList
-from tabletop.backends.wasm.playouts.decks import DeckTables
-from tabletop.backends.wasm.playouts.features import Policy
-from tabletop.backends.wasm.playouts.network import Network
-from tabletop.backends.wasm.text import WORD, Function, Value, load, select, value
+from tabletop.backends.wasm.wat import WORD, Function, Value, load, select, value
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.program import Program
+from tabletop.search.policy.card_tables import CardTables
+from tabletop.search.policy.features import Policy
+from tabletop.search.policy.network import Network
 
 # In place of the index of a first move: let the network choose; only rate the moves; or start a
 # new game from the seed `luck`, and stop at its first choice.
@@ -40,7 +40,7 @@ def signature(program: Program, site: int, moves: Iterable[tuple[str, Sequence[i
     return signed
 
 
-class Hand(Emitter):
+class PlayoutEmitter(Emitter):
     """The function `hand`. A first move is made only if the legal moves have `signature`."""
 
     def __init__(self, network: Network) -> None:
@@ -51,7 +51,7 @@ class Hand(Emitter):
         self.scores = layout.reserve(8 * self.program.score.size)  # as the hand ended
         self.length = layout.reserve(8)  # in moves
         self._network = network
-        self._deck = DeckTables(layout)
+        self._deck = CardTables(layout)
         self._list = MoveList(layout)
         self._policies: dict[object, Function] = {}
         self._has_hands = ir.EndHand() in walk.statements(self.program.body)

@@ -10,14 +10,15 @@ from __future__ import annotations
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import reduce
 from math import log
 
 from tabletop import chance, limits
-from tabletop.backends.wasm.layout import Layout
-from tabletop.backends.wasm.playouts import floats
-from tabletop.backends.wasm.playouts.floats import FloatFunction, f32, f32x4, load_real, load_vector
-from tabletop.backends.wasm.text import Operand, Value, load, select, value
+from tabletop.backends.wasm import floats
+from tabletop.backends.wasm.floats import FloatFunction, f32, f32x4, load_real, load_vector
+from tabletop.backends.wasm.layout import MemoryLayout
+from tabletop.backends.wasm.wat import Operand, Value, load, select, value
 
 UNITS = 16
 ROW = 4 * UNITS  # bytes
@@ -43,8 +44,17 @@ _WORK_A_DECISION = 100
 _WORK_A_ROW_UPDATE = UNITS
 
 
+@dataclass(frozen=True, slots=True)
+class TrainedPolicy:
+    """All that training finds out."""
+
+    weights: bytes
+    win_value: float
+    longest: int  # the most moves that a hand took
+
+
 class Network:
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: MemoryLayout) -> None:
         self.layout = layout
         self.rows = 0
         self.tables: list[int] = []  # the size of each table of features

@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tabletop.backends.wasm import chance, snapshots
-from tabletop.backends.wasm.layout import Layout
-from tabletop.backends.wasm.playouts.floats import FloatFunction
-from tabletop.backends.wasm.text import Function, Value, load, select, value
+from tabletop.backends.wasm.floats import FloatFunction
+from tabletop.backends.wasm.layout import MemoryLayout
+from tabletop.backends.wasm.wat import Function, Value, load, select, value
 from tabletop.chance import STEP
 from tabletop.compiler.ir.program import Snapshot
 
@@ -27,7 +27,7 @@ _LONGEST_RING = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Doubt:
+class PossibleWorlds:
     """One possible game, and how the others differ from it."""
 
     snapshot: Snapshot
@@ -37,10 +37,10 @@ class Doubt:
     variables: Sequence[tuple[int, int, int]]  # a cell, and the least and most that it could be
 
 
-class Worlds:
+class Sampler:
     """`reset` starts the chain, and each `deal` leaves its next game at the address `world`."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: MemoryLayout) -> None:
         self._layout = layout
         program, cards = layout.program, len(layout.program.cards)
         self.world = layout.reserve(layout.state_size)
@@ -63,18 +63,19 @@ class Worlds:
             for index in range(variable.size)
         ]
 
-    def load(self, memory: memoryview, doubt: Doubt) -> None:
+    def load(self, memory: memoryview, possible: PossibleWorlds) -> None:
         layout = self._layout
-        state = snapshots.encode(layout, doubt.snapshot)
+        state = snapshots.encode(layout, possible.snapshot)
         memory[self._first_world : self._first_world + len(state)] = state
-        numbers = {cell: n for n, cell in enumerate(dict.fromkeys(c for c, _ in doubt.places))}
+        numbers = {cell: n for n, cell in enumerate(dict.fromkeys(c for c, _ in possible.places))}
         rows = {
-            zones: bytes(cell in zones for cell in numbers) for zones in set(doubt.zones.values())
+            zones: bytes(cell in zones for cell in numbers)
+            for zones in set(possible.zones.values())
         }
-        demands = list(enumerate(doubt.demands))
+        demands = list(enumerate(possible.demands))
         meets = {c: sum(1 << n for n, (_, cells) in demands if c in cells) for c in numbers}
-        for number, (cell, position) in enumerate(doubt.places):
-            card, (zone, index) = doubt.snapshot.zones[cell][position], self._cells[cell]
+        for number, (cell, position) in enumerate(possible.places):
+            card, (zone, index) = possible.snapshot.zones[cell][position], self._cells[cell]
             cards = self.world + layout.cells[zone] + 8 * index * layout.words
             entry = self._unused
             if zone.ordered:
@@ -85,12 +86,12 @@ class Worlds:
             met = sum(1 << n for n, (wanted, _) in demands if wanted >> card & 1)
             struct.pack_into("<Q", memory, self._meets + 8 * card, met)
             row = self._allowed + card * self._zones
-            memory[row : row + len(numbers)] = rows[doubt.zones[card]]
-        for number, (cell, low, high) in enumerate(doubt.variables):
+            memory[row : row + len(numbers)] = rows[possible.zones[card]]
+        for number, (cell, low, high) in enumerate(possible.variables):
             span = self.world + self._variables[cell], low, high - low + 1
             struct.pack_into("<3q", memory, self._ranges + number * _RANGE, *span)
-        places_end = self._places + len(doubt.places) * _PLACE
-        ranges_end = self._ranges + len(doubt.variables) * _RANGE
+        places_end = self._places + len(possible.places) * _PLACE
+        ranges_end = self._ranges + len(possible.variables) * _RANGE
         demanded = (1 << len(demands)) - 1
         struct.pack_into("<3Q", memory, self._counts, places_end, ranges_end, demanded)
 

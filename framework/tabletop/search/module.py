@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from tabletop.backends.wasm import chance
-from tabletop.backends.wasm.layout import Layout
-from tabletop.backends.wasm.playouts import floats, hands
-from tabletop.backends.wasm.playouts.floats import FloatFunction, f32, load_real
-from tabletop.backends.wasm.playouts.hands import Hand
-from tabletop.backends.wasm.playouts.network import Network
-from tabletop.backends.wasm.playouts.worlds import Worlds
+from tabletop.backends.wasm import chance, floats
+from tabletop.backends.wasm.card_moves import shuffle_function
+from tabletop.backends.wasm.floats import FloatFunction, f32, load_real
+from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.runtime import Module
-from tabletop.backends.wasm.text import Function, Value, load, select
-from tabletop.backends.wasm.zones import shuffle_function
+from tabletop.backends.wasm.wat import Function, Value, load, select
 from tabletop.chance import STEP
 from tabletop.compiler.ir.passes.optimise import optimised
 from tabletop.compiler.ir.program import Program
 from tabletop.limits import LEGAL_MOVES
+from tabletop.search import emitter
+from tabletop.search.emitter import PlayoutEmitter
+from tabletop.search.policy.network import Network
+from tabletop.search.sampling.sampler import Sampler
 
+MOST_MOVES = 4_000  # of a playout
 MOST_RESULTS = 1 << 16  # of one call
 
 _REPLAYS = 10  # of each deal in training. The others' mean is the baseline of each.
@@ -28,10 +29,10 @@ class PlayoutModule(Module):
     """A side's result is its gain in score, less that of a sole rival; higher is better."""
 
     def __init__(self, program: Program) -> None:
-        layout = Layout(optimised(program, resumable=True))
+        layout = MemoryLayout(optimised(program, resumable=True))
         self.network = Network(layout)
-        self.hand = Hand(self.network)
-        self.worlds = Worlds(layout)
+        self.emitter = PlayoutEmitter(self.network)
+        self.sampler = Sampler(layout)
         self._teams = max(program.teams) + 1
         self.win_value = layout.reserve(4)  # a float: the points that winning the game is worth
         self.candidates = layout.reserve(4 * LEGAL_MOVES)
@@ -46,25 +47,27 @@ class PlayoutModule(Module):
         self.layout = layout
         super().__init__(
             layout,
-            *self.hand.functions,
-            *self.worlds.functions(),
+            *self.emitter.functions,
+            *self.sampler.functions(),
             *(self._settle(), self._rate(), self._try(), self._practise(), self._learn()),
             *(self.network.backward_function(), self.network.update_function()),
             shuffle_function(layout),
         )
 
     def _play(self, code: Function, first: Value | int, luck: Value | int) -> Value:
-        code.copy(self.layout.state, self.worlds.world, self.layout.state_size)
+        code.copy(self.layout.state, self.sampler.world, self.layout.state_size)
         return code.call("hand", first, luck, results=1)[0]
 
     def _settle(self) -> Function:
         """Writes each team's result of the playout just made."""
         code, program = FloatFunction("settle", ("outcome", "results")), self.layout.program
-        cells, is_over = self.layout.cells, code.local("outcome").compare("eq", hands.GAME_OVER)
+        cells, is_over = self.layout.cells, code.local("outcome").compare("eq", emitter.GAME_OVER)
         gains = []
         for team in range(self._teams):
-            before = load(self.worlds.world + cells[program.score] + 8 * team)
-            gain = (load(self.hand.scores + 8 * team) - before) * (-1 if program.lowest_wins else 1)
+            before = load(self.sampler.world + cells[program.score] + 8 * team)
+            gain = (load(self.emitter.scores + 8 * team) - before) * (
+                -1 if program.lowest_wins else 1
+            )
             has_won = load(cells[program.wins] + 8 * program.teams.index(team)) & is_over
             prize = f32("mul", floats.real_of(has_won), load_real(self.win_value))
             gains.append(code.real(f32("add", floats.real_of(gain), prize)))
@@ -78,7 +81,7 @@ class PlayoutModule(Module):
         """Rates the moves of the next world, if it has the right ones. Says whether it had."""
         code = Function("rate", ("stream",), results=1)
         code.call("deal", code.local("stream"), results=1)
-        code.leave(self._play(code, hands.RATE, 0).compare("ne", hands.FAILED))
+        code.leave(self._play(code, emitter.RATE, 0).compare("ne", emitter.FAILED))
         return code
 
     def _try(self) -> Function:
@@ -94,7 +97,7 @@ class PlayoutModule(Module):
             luck = code.keep(chance.mix(code, stream ^ STEP))
             with code.count(candidates) as number:
                 outcome = self._play(code, load(self.candidates, number * 4, size=4), luck)
-                code.jump(dropped, outcome.compare("eq", hands.FAILED))
+                code.jump(dropped, outcome.compare("eq", emitter.FAILED))
                 code.call("settle", outcome, self._replays)
                 result = load_real(self._replays, code.local("team") * 4)
                 code.store_real(self.results, (kept * candidates + number) * 4, result)
@@ -123,10 +126,10 @@ class PlayoutModule(Module):
         seed, row = code.local("seed"), 4 * self._teams
         network.spend(code, _WORK_A_DEAL + _REPLAYS * layout.state_size // 8)
         with code.when(load(self._is_dealt).is_zero()):
-            [started] = code.call("hand", hands.START, seed, results=1)
-            with code.when(started.compare("ne", hands.NEXT_HAND)):
+            [started] = code.call("hand", emitter.START, seed, results=1)
+            with code.when(started.compare("ne", emitter.NEXT_HAND)):
                 code.leave()
-            code.copy(self.worlds.world, layout.state, layout.state_size)
+            code.copy(self.sampler.world, layout.state, layout.state_size)
         code.store(self._is_dealt, 0, 0)
         code.store(network.cursor, 0, network.tape)
         code.store(self._tape_marks, 0, network.tape)
@@ -135,15 +138,15 @@ class PlayoutModule(Module):
             share = network.tape_size // _REPLAYS
             code.store(network.record_until, 0, load(network.cursor) + share)
             luck = chance.mix(code, ~seed + replay)
-            code.set(outcome, self._play(code, hands.FREE, luck))
-            with code.when(outcome.compare("eq", hands.FAILED)):
+            code.set(outcome, self._play(code, emitter.FREE, luck))
+            with code.when(outcome.compare("eq", emitter.FAILED)):
                 code.leave()
             code.call("settle", outcome, replay * row + self._replays)
             code.store(self._tape_marks + 8, replay * 8, load(network.cursor))
-            length, longest = load(self.hand.length), load(self._longest)
+            length, longest = load(self.emitter.length), load(self._longest)
             code.store(self._longest, 0, select(length.compare("gt_u", longest), length, longest))
-        code.copy(self.worlds.world, layout.state, layout.state_size)
-        code.store(self._is_dealt, 0, outcome.compare("eq", hands.NEXT_HAND))
+        code.copy(self.sampler.world, layout.state, layout.state_size)
+        code.store(self._is_dealt, 0, outcome.compare("eq", emitter.NEXT_HAND))
         self._to_advantages(code)
         with code.count(_REPLAYS) as replay:
             marks = (load(self._tape_marks + end, replay * 8) for end in (0, 8))

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tabletop.backends.wasm.layout import Layout
+from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.runtime import Instance
-from tabletop.backends.wasm.text import Function, Value, load
+from tabletop.backends.wasm.wat import Function, Value, load
 from tabletop.chance import STEP
 
 _BITS = 15
 _SLOTS = 1 << _BITS
 
 
-class Counter:
+class Histogram:
     """A slot holds an entry's number from 1, or 0. An entry is a key and its count."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: MemoryLayout) -> None:
         self._slots = layout.reserve(2 * _SLOTS)
         self._entries = layout.reserve(16 * _SLOTS)
         self._used = layout.reserve(8)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from operator import index
 
-from tabletop.backends.wasm.playouts.drivers import Player, Skill
-from tabletop.backends.wasm.playouts.hands import signature
 from tabletop.engine.game import Game
 from tabletop.engine.view import View
-from tabletop.playouts.doubts import doubt_of
-from tabletop.playouts.training import training_for
+from tabletop.search.emitter import signature
+from tabletop.search.policy.network import TrainedPolicy
+from tabletop.search.runner import PlayoutRunner
+from tabletop.search.sampling.from_view import possible_worlds
+from tabletop.search.training.trainer import trainer_for
 
 _MOST_TRAINING = 1000
 
@@ -26,28 +27,28 @@ class Playouts:
         if not 0 <= training <= _MOST_TRAINING:
             raise ValueError(f"`training` must be from 0 to {_MOST_TRAINING}, not {training!r}")
         self._game, self._players = game, game.program(players).players
-        self._training = training_for(game, self._players, training)
-        self._player: Player | None = None
-        self._skill: Skill | None = None
+        self._trainer = trainer_for(game, self._players, training)
+        self._runner: PlayoutRunner | None = None
+        self._policy: TrainedPolicy | None = None
         self._view: View | None = None
 
     @property
     def trained(self) -> float:
         """How far training has come, from 0 to 1."""
-        return self._training.done
+        return self._trainer.done
 
     def train(self) -> bool:
         """Trains for a fraction of a second, and says whether there is more to do."""
-        return self._training.advance()
+        return self._trainer.advance()
 
     def ratings(self, view: View) -> list[float]:
         """How much the policy likes each legal move, as the logarithm of its odds."""
-        player, count = self._facing(view), len(view.legal_moves())
-        return (player.ratings() if count > 1 else None) or [0.0] * count
+        runner, count = self._facing(view), len(view.legal_moves())
+        return (runner.ratings() if count > 1 else None) or [0.0] * count
 
     def run(self, view: View, moves: Iterable[str], worlds: int, seed: int) -> list[list[float]]:
         """For each move, its result in each world. Worlds that do not finish are left out."""
-        player = self._facing(view)
+        runner = self._facing(view)
         if index(worlds) < 0:
             raise ValueError(f"`worlds` must be 0 or more, not {worlds}")
         legal: dict[str, int] = {move: number for number, move in enumerate(view.legal_moves())}
@@ -55,15 +56,15 @@ class Playouts:
         distinct = list(dict.fromkeys(wanted))
         if not distinct:
             return []
-        found = player.results(distinct, view.teams[view._blind.to_move], worlds, index(seed))
+        found = runner.results(distinct, view.teams[view._blind.to_move], worlds, index(seed))
         by_move = dict(zip(distinct, found, strict=True))
         return [by_move[move].copy() for move in wanted]
 
-    def _facing(self, view: View) -> Player:
-        self._player = player = self._player or Player(self._training.module)
-        if self._skill is not (skill := self._training.skill):
-            player.use(skill)
-            self._skill = skill
+    def _facing(self, view: View) -> PlayoutRunner:
+        self._runner = runner = self._runner or PlayoutRunner(self._trainer.module)
+        if self._policy is not (policy := self._trainer.policy):
+            runner.use(policy)
+            self._policy = policy
         if view is not self._view:
             if (view.game, view.players) != (self._game, self._players):
                 raise ValueError(f"{view!r} is of another game or table size than these playouts")
@@ -71,6 +72,8 @@ class Playouts:
                 raise ValueError(f"{view!r} has no move to make")
             moves = ((move.verb, move._codes) for move in legal)
             self._view = None
-            player.look_at(doubt_of(view), signature(view._rules.program, view._blind.site, moves))
+            runner.look_at(
+                possible_worlds(view), signature(view._rules.program, view._blind.site, moves)
+            )
             self._view = view
-        return player
+        return runner

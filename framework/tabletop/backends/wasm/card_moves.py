@@ -6,17 +6,17 @@ from collections.abc import Collection
 
 from tabletop.backends.wasm import chance, sets
 from tabletop.backends.wasm.expressions import Expressions
-from tabletop.backends.wasm.layout import Layout
+from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.sets import Words
 from tabletop.backends.wasm.storage import Cell, Pile
-from tabletop.backends.wasm.text import Function, Value, value
+from tabletop.backends.wasm.wat import Function, Value, value
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import Zone
 
 _UNROLLED_WORDS = 16
 
 
-def shuffle_function(layout: Layout) -> Function:
+def shuffle_function(layout: MemoryLayout) -> Function:
     code = Function("shuffle", ("address", "size", "stream"), results=1)
     size, stream = code.local("size"), code.local("stream")
     pile = Pile(code, 0, code.local("address"), layout.card_size)
@@ -30,7 +30,7 @@ def shuffle_function(layout: Layout) -> Function:
     return code
 
 
-class Zones:
+class CardMoves:
     """It keeps the order of these `piles` only."""
 
     def __init__(self, values: Expressions, piles: Collection[Zone]) -> None:

@@ -6,15 +6,15 @@ from functools import reduce
 from itertools import combinations
 
 from tabletop.backends.wasm import sets
+from tabletop.backends.wasm.floats import FloatFunction
 from tabletop.backends.wasm.offers import MoveList
-from tabletop.backends.wasm.playouts.decks import DeckTables
-from tabletop.backends.wasm.playouts.floats import FloatFunction
-from tabletop.backends.wasm.playouts.network import Decision, Network
-from tabletop.backends.wasm.playouts.sight import SeenCards, SeenValue, Sight
 from tabletop.backends.wasm.sets import Sets, Words
-from tabletop.backends.wasm.text import Operand, Value, load, select, value
+from tabletop.backends.wasm.wat import Operand, Value, load, select, value
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import Type
+from tabletop.search.policy.card_tables import CardTables
+from tabletop.search.policy.network import Decision, Network
+from tabletop.search.policy.observation import Observation, ObservedCards, ObservedValue
 
 Part = tuple[Operand, int]  # a number from 0, and a bound above it
 
@@ -36,7 +36,7 @@ class Policy:
         self,
         name: str,
         network: Network,
-        deck: DeckTables,
+        deck: CardTables,
         moves: MoveList,
         ask: ir.Ask,
         with_scores: bool,
@@ -49,15 +49,17 @@ class Policy:
             value(suit) for suit in range(min(deck.suits, _MOST_SUITS) * deck.uses_suits)
         ]
 
-        self._sight = sight = Sight(code, layout, ask, code.local("seat"), with_scores)
-        self._decision = Decision(network, code, sight.team, code.local("luck"))
+        self._observation = observation = Observation(
+            code, layout, ask, code.local("seat"), with_scores
+        )
+        self._decision = Decision(network, code, observation.team, code.local("luck"))
         self._add = self._decision.feature
-        self._values = sight.values[:_MOST_VALUES]
-        near = [zone for zone in sight.zones if zone.whose != "other" and not zone.stacked]
+        self._values = observation.values[:_MOST_VALUES]
+        near = [zone for zone in observation.zones if zone.whose != "other" and not zone.stacked]
         self._near = near[:_MOST_COMPARED]
         self._hands = [zone.cards for zone in self._near if zone.whose == "own"]
-        piles = [zone for zone in sight.zones if zone.whose == "shared" and zone.pile]
-        self._piles = [(zone, *sight.ends(zone)) for zone in piles[:_MOST_COMPARED]]
+        piles = [zone for zone in observation.zones if zone.whose == "shared" and zone.pile]
+        self._piles = [(zone, *observation.ends(zone)) for zone in piles[:_MOST_COMPARED]]
 
         self._describe_cards()
         if not any(p.local.type.kind == "card" for a in ask.alternatives for p in a.parameters):
@@ -74,8 +76,8 @@ class Policy:
     # The position
 
     def _describe_cards(self) -> None:
-        sight, deck = self._sight, self._deck
-        for zone in sight.zones[:_MOST_ZONES]:
+        observation, deck = self._observation, self._deck
+        for zone in observation.zones[:_MOST_ZONES]:
             if not zone.stacked:
                 with self._sets.each(zone.cards) as card:
                     self._add(self._kind(card))
@@ -85,12 +87,12 @@ class Policy:
                 self._add(self._kind(top))
         # A game that collects ranks is one where hands grow and shrink, so all sizes matter.
         own = [sets.count(hand) for hand in self._hands[:1]]
-        for size in own + (sight.sizes[:_MOST_ZONES] if deck.groups_ranks else []):
+        for size in own + (observation.sizes[:_MOST_ZONES] if deck.groups_ranks else []):
             self._add(self._capped(size, 15))
-        stacks = [zone for zone in sight.zones if zone.stacked and zone.whose != "shared"]
+        stacks = [zone for zone in observation.zones if zone.stacked and zone.whose != "shared"]
         for suit in self._suits:
             held = [self._count(hand, deck.of_suit(suit), 4) for hand in self._hands[:1]]
-            self._add(self._top_cards(sight.unseen, suit), *held)
+            self._add(self._top_cards(observation.unseen, suit), *held)
             if stacks:
                 self._describe_taken(stacks[:_MOST_ZONES], deck.of_suit(suit))
         for seen in self._of_kind("suit"):
@@ -98,7 +100,7 @@ class Policy:
                 with self.code.when(sets.has_any(zone.cards)):
                     self._describe_suit(zone.cards, seen.value)
 
-    def _describe_taken(self, stacks: list[SeenCards], cards: Words) -> None:
+    def _describe_taken(self, stacks: list[ObservedCards], cards: Words) -> None:
         """How many of these cards the mover has taken, and how many other players have any."""
         own = (sets.count(sets.intersect(z.cards, cards)) for z in stacks if z.whose == "own")
         others = (sets.has_any(sets.intersect(z.cards, cards)) for z in stacks if z.whose != "own")
@@ -161,7 +163,7 @@ class Policy:
                     self._add(self._count(zone.cards, self._deck.of_rank(argument), 4), parts[0])
 
     def _relate_card(self, card: Value) -> None:
-        code, deck, unseen = self.code, self._deck, self._sight.unseen
+        code, deck, unseen = self.code, self._deck, self._observation.unseen
         above, below = self._sets.keep(deck.above(card)), self._sets.keep(deck.below(card))
         suit, rank = code.keep(deck.suit(card)), code.keep(deck.rank(card))
         self._add(self._count(unseen, above, 6), self._count(unseen, below, 6))
@@ -189,7 +191,7 @@ class Policy:
         for seen in self._of_kind("rank"):
             self._add(self._gap(rank, seen.value, deck.ranks))
 
-    def _of_kind(self, kind: str) -> list[SeenValue]:
+    def _of_kind(self, kind: str) -> list[ObservedValue]:
         found = (seen for seen in self._values if seen.type.kind == kind and seen.whose != "other")
         return list(found)[: _MOST_COMPARED // 2]
 
@@ -202,9 +204,9 @@ class Policy:
             case "card":
                 return self._kind(number)
             case "player":
-                return self._sight.distance(number), self._layout.program.players + 1
+                return self._observation.distance(number), self._layout.program.players + 1
             case "team":
-                return self._sight.team_distance(number), self._sight.teams + 1
+                return self._observation.team_distance(number), self._observation.teams + 1
             case "truth":
                 return self._capped(number, 1)
         return self._capped(number + 1, len(type.labels))

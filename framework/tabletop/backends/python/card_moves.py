@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from tabletop.backends.python.cells import STREAM, WITNESS
+from tabletop.backends.python.cells import LISTENER, STREAM
 from tabletop.backends.python.expressions import Expressions
 from tabletop.compiler.ir import nodes as ir
 
-TELL = f"s[{WITNESS}]"
+TELL = f"s[{LISTENER}]"
 
-Motion = ir.MoveCard | ir.MoveCards | ir.Deal | ir.Shuffle | ir.Gather
+CardMove = ir.MoveCard | ir.MoveCards | ir.Deal | ir.Shuffle | ir.Gather
 
 
 class _Zone(NamedTuple):
@@ -23,13 +23,13 @@ class _Zone(NamedTuple):
     order: str  # empty unless it is a pile
 
 
-class Motions:
+class CardMoves:
     def __init__(self, expressions: Expressions, records: bool) -> None:
         self._expressions = expressions
         self._records = records
         self._lines: list[str] = []
 
-    def lines(self, statement: Motion) -> list[str]:
+    def lines(self, statement: CardMove) -> list[str]:
         self._lines = []
         if isinstance(statement, ir.Gather):
             layout = self._expressions.layout

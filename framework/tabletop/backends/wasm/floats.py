@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tabletop.backends.wasm.text import Function, Operand, Value, truth, value
+from tabletop.backends.wasm.wat import Function, Operand, Value, truth, value
 
 Float = str | float  # code that gives an f32, or a constant
 

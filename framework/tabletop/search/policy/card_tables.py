@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache
 
-from tabletop.backends.wasm.layout import Layout
+from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.sets import Words
-from tabletop.backends.wasm.text import Value, load, value
+from tabletop.backends.wasm.wat import Value, load, value
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.program import Program
 
 
-class DeckTables:
+class CardTables:
     """Any card, suit or rank may be NONE, so each table has an entry for that first."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: MemoryLayout) -> None:
         self._layout = layout
         program, deck = layout.program, layout.program.deck
         self._cards = cards = program.cards

@@ -10,14 +10,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from tabletop import folders
-from tabletop.backends.wasm.playouts.drivers import Skill
+from tabletop.search.policy.network import TrainedPolicy
 
 _MOST_FILES = 200  # each edit of a ruleset leaves one behind
 _HEAD = struct.Struct("<dq")
 _CHECKSUM = hashlib.sha256().digest_size
 
 
-def read(key: str, weights_size: int) -> Skill | None:
+def read(key: str, weights_size: int) -> TrainedPolicy | None:
     size, path = _CHECKSUM + _HEAD.size + weights_size, _path(key)
     try:
         if not path.is_file() or path.stat().st_size != size:
@@ -30,11 +30,11 @@ def read(key: str, weights_size: int) -> Skill | None:
         return None
     with suppress(OSError):
         path.touch()  # the least recently used files are the first to go
-    return Skill(body[_HEAD.size :], *_HEAD.unpack_from(body))
+    return TrainedPolicy(body[_HEAD.size :], *_HEAD.unpack_from(body))
 
 
-def write(key: str, skill: Skill) -> None:
-    path, body = _path(key), _HEAD.pack(skill.win_value, skill.longest) + skill.weights
+def write(key: str, policy: TrainedPolicy) -> None:
+    path, body = _path(key), _HEAD.pack(policy.win_value, policy.longest) + policy.weights
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         handle, draft = tempfile.mkstemp(dir=path.parent, suffix=path.suffix)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from tabletop.backends.wasm.playouts.worlds import MOST_DEMANDS, Doubt
 from tabletop.compiler.ir.types import NONE
 from tabletop.engine.view import View
+from tabletop.search.sampling.sampler import MOST_DEMANDS, PossibleWorlds
 
 
-def doubt_of(view: View) -> Doubt:
+def possible_worlds(view: View) -> PossibleWorlds:
     unknowns, game = view._unknowns, view._dealer.any_game()
     places = [
         (cell, position)
@@ -21,4 +21,4 @@ def doubt_of(view: View) -> Doubt:
         held = ((cell, card) for cell in demand.zones for card in game.zones[cell])
         cell, card = next((cell, card) for cell, card in held if demand.cards >> card & 1)
         zones[card] = (cell,)
-    return Doubt(game, places, zones, unknowns.demands[:MOST_DEMANDS], unknowns.variables)
+    return PossibleWorlds(game, places, zones, unknowns.demands[:MOST_DEMANDS], unknowns.variables)

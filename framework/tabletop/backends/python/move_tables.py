@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from tabletop.backends.python.cells import members
+from tabletop.card_sets import members
 
 CHUNK = 13  # bits of a set of cards that one table covers
 CHUNK_MASK = 2**CHUNK - 1
@@ -14,7 +14,7 @@ _MOST_KEPT = 100_000
 Codes = tuple[int, ...]
 
 
-class Menu:
+class MoveTable:
     """`make` builds a move from its arguments' numbers.
 
     Generated code reads a move's `_verb` and `_codes`, and nothing else.

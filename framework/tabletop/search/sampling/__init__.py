@@ -1,0 +1,1 @@
+"""Draws worlds that fit a view, inside WebAssembly."""

@@ -1,0 +1,1 @@
+"""Trains the policy by self-play, and caches the result."""
