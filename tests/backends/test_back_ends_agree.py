@@ -7,7 +7,7 @@ from random_rules import ruleset_text
 
 import tabletop
 from tabletop import folders, limits
-from tabletop.backends.wasm.machine import Stepper, StepperModule
+from tabletop.backends.factory import wasm_machine
 from tabletop.backends.wasm.random_games import RandomGames, RandomGamesModule
 from tabletop.simulation import stepped
 from tabletop.simulation.job import Job
@@ -20,17 +20,10 @@ def attempt(action, *arguments):
         return None, fault.diagnostics
 
 
-def faces(program, kinds, codes):
-    """A move names a face, and not one copy of it."""
-    pairs = zip(kinds, codes, strict=True)
-    return [program.cards[code] if kind == "card" else code for kind, code in pairs]
-
-
 def lockstep(game, players, seeds, most_moves=150):
     """Compares whole states at every choice. Gives the number of moves compared."""
-    program = game.program(players)
-    module = StepperModule(program)
-    stepper, spare = Stepper(module), Stepper(module)
+    stepper = wasm_machine(game.program(players), game._rulebook(players).notation.move_maker)
+    spare = stepper.copy()
     compared = 0
     for seed in seeds:
         chooser = random.Random(seed)
@@ -46,13 +39,11 @@ def lockstep(game, players, seeds, most_moves=150):
             if chooser.random() < 0.3:  # the spare's memory holds some other moment's leftovers
                 stepper, spare = spare, stepper
                 stepper.load(snapshot)
-            moves, verbs = state.legal_moves(), program.choices[snapshot.site].alternatives
-            for move, (number, codes) in zip(moves, stepper.legal_moves(), strict=True):
-                assert move.verb == verbs[number].verb
-                assert faces(program, move.kinds, codes) == faces(program, move.kinds, move._codes)
+            moves = state.legal_moves()
+            assert stepper.legal == moves
             index = chooser.randrange(len(moves))
             fault = attempt(state.apply, moves[index])[1]
-            assert attempt(stepper.apply, index)[1] == fault
+            assert attempt(stepper.apply, moves[index])[1] == fault
             compared += 1
     return compared
 

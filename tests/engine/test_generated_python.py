@@ -65,8 +65,8 @@ def test_a_game_that_goes_round_for_ever_is_stopped(tmp_path):
 
 def test_no_text_of_a_ruleset_reaches_the_source():
     rules = tabletop.load(HERE / "muddle.rules")._rulebook(3)
-    for machine in (rules.fast, rules.recording):
-        assert not re.search(r"""["'#]|forehead|bury|wish|follow""", machine.source)
+    for machine in (rules.machine(), rules.recording_machine()):
+        assert not re.search(r"""["'#]|forehead|bury|wish|follow""", machine.build.source)
 
 
 @pytest.fixture(scope="module")
@@ -110,6 +110,6 @@ def test_the_source_grows_in_step_with_the_rules(tmp_path):
         choice = "    if seat(0).score < {0}:\n        ask seat(0) to bid n in 1 to {0}\n"
         choice += "        seat(0).score += n\n"
         rules = "rules:\n" + "".join(choice.format(n + 1) for n in range(count))
-        return len(written(tmp_path, rules)._rulebook(2).fast.source)
+        return len(written(tmp_path, rules)._rulebook(2).machine().build.source)
 
     assert length(300) < 3.5 * length(100)

@@ -106,7 +106,7 @@ def test_clones_and_both_builds_agree(path):
     everything = Counter(card for zone in faces(game.start(seed=3)) for card in zone)
     for state in now_and_then(path, None, chance):
         before, clone = state.view(0), state.clone()
-        assert state._rules.recording.snapshot(state._record.cells) == state._snapshot()
+        assert state._record.machine.snapshot() == state._snapshot()
         assert Counter(card for zone in faces(state) for card in zone) == everything
         moves = []
         while len(moves) < 20 and not clone.is_over:

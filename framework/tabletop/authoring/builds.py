@@ -12,8 +12,6 @@ from tabletop.compiler.ir.program import Program
 from tabletop.compiler.syntax import tree
 from tabletop.diagnostics import Diagnostic, RulesError
 from tabletop.engine.game import Game
-from tabletop.engine.rulebook import Rulebook
-from tabletop.engine.state import State
 
 Options = tuple[tuple[str, object], ...]
 
@@ -62,9 +60,3 @@ class Builds:
         set_up = set_up_of(test, self.outline)
         build = self[Setting(set_up.players, set_up.options)]
         return build, build.lowering.scenario(set_up)
-
-
-def begin(rules: Rulebook, seed: int) -> State:
-    cells = rules.fast.new(seed)
-    rules.fast.start(cells)
-    return State(rules, seed, cells)

@@ -6,7 +6,6 @@ from collections import Counter
 from dataclasses import dataclass
 from random import Random
 
-from tabletop.authoring.builds import begin
 from tabletop.diagnostics import Diagnostic, RulesError
 from tabletop.engine.moves import Move
 from tabletop.engine.rulebook import Rulebook
@@ -39,7 +38,7 @@ def play_out(rules: Rulebook, seed: int, hands: int | None = None) -> Playout:
     hand, moves_before_hand = 0, 0
     sites: Counter[int] = Counter()
     try:
-        state = begin(rules, seed)
+        state = State._begin(rules, seed)
         while not state.is_over and moves - moves_before_hand < LONGEST_GAME:
             if (now := state.value("hand_number")) != hand:
                 hand, moves_before_hand = now, moves

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from tabletop.authoring.builds import begin
-from tabletop.backends.python.cells import Cells
-from tabletop.backends.python.machine import Machine
+from tabletop.backends.machine import InspectableMachine
 from tabletop.card_sets import members
 from tabletop.compiler.check.scenario_steps import Scenario
 from tabletop.compiler.check.values import Value
@@ -13,28 +11,30 @@ from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.types import CARD, CARDS, NONE
 from tabletop.engine import probe
 from tabletop.engine.events import Names, in_words
+from tabletop.engine.moves import Move
 from tabletop.engine.rulebook import Rulebook
+from tabletop.engine.state import State
 from tabletop.engine.trail import Edit
 
 
 class _Unsettled(Edit):
     """Leaves the legal moves alone, as there may be none until the next change is made too."""
 
-    def run(self, machine: Machine, cells: Cells) -> dict[int, int]:
-        return machine.run(self.body, cells, self.faults)
+    def run(self, machine: InspectableMachine[Move]) -> dict[int, int]:
+        return machine.run(self.body, self.faults)
 
 
 class Stage:
     def __init__(self, rules: Rulebook, scenario: Scenario) -> None:
         self.rules = rules
-        self.state = begin(rules, scenario.set_up.seed)
+        self.state = State._begin(rules, scenario.set_up.seed)
         self._scenario = scenario
         self._locals: dict[int, int] = {}
         self._is_settled = True
 
     def change(self, code: ir.Body) -> None:
         state, edit = self.state, _Unsettled(self._with_locals(code), self._scenario.faults)
-        self._locals |= edit.run(self.rules.fast, state._cells)
+        self._locals |= edit.run(state._machine)
         state._trail = state._trail, edit
         self._is_settled = False
 
@@ -42,7 +42,7 @@ class Stage:
         """Runs code for its locals alone."""
         if code:
             code, faults = self._with_locals(code), self._scenario.faults
-            self._locals |= self.rules.fast.run(code, self.state._cells.copy(), faults)
+            self._locals |= self.state._machine.copy().run(code, faults)
 
     def settle(self) -> None:
         """Works out the legal moves, if anything was changed."""

@@ -1,1 +1,1 @@
-"""The ways to run the IR."""
+"""The ways to run the IR. Each gives a `machine.Machine`."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from tabletop.backends.python.machine import live
+from tabletop.backends.machine import live_locals
 from tabletop.card_sets import members, set_of
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.compiler.ir.types import NONE, Type
@@ -78,7 +78,7 @@ def _renumbered(rules: Rulebook, blind: Snapshot) -> Snapshot:
 def _values(rules: Rulebook, snapshot: Snapshot) -> Iterator[tuple[int, Type]]:
     """Each variable and then each local, with its type."""
     types = [entry.family.type for entry in rules.variables.entries]
-    types += [local.type for local in live(rules.program, snapshot.site)]
+    types += [local.type for local in live_locals(rules.program, snapshot.site)]
     return zip(snapshot.variables + snapshot.locals, types, strict=True)
 
 

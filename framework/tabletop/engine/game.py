@@ -42,10 +42,7 @@ class Game:
     def start(self, players: int | None = None, seed: int | None = None) -> State:
         """A game at its first choice. Without a seed, the deal is a fresh one."""
         rules = self._rulebook(players)
-        seed = checked_seed(seed)
-        cells = rules.fast.new(seed)
-        rules.fast.start(cells)
-        return State(rules, seed, cells)
+        return State._begin(rules, checked_seed(seed))
 
     def possibilities(self, players: int | None = None) -> Possibilities:
         """The moves, cards and values that any game at this table size keeps within."""

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
-from tabletop.backends.python.move_tables import Codes, MoveTable
+from tabletop.backends.machine import Codes, MoveMaker
 from tabletop.card_sets import members
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
@@ -14,13 +14,14 @@ from tabletop.compiler.ir.types import CARD, NONE, PLAYER, TEAM, Type
 from tabletop.engine.events import Mention, Wording, plain_word
 from tabletop.engine.moves import Move, kinds_of
 
+_MOST_MOVES_KEPT = 100_000  # of one verb
 _MENTIONED: dict[str, Type] = {type.kind: type for type in (CARD, PLAYER, TEAM)}
 
 
 class Notation:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._menus: dict[object, MoveTable] = {}
+        self._makers: dict[object, MoveMaker[Move]] = {}
         first: dict[int, int] = {}
         # A face is the number of a card's first copy, so it tells nothing of which copy this is.
         self.faces = tuple(first.setdefault(card.order, n) for n, card in enumerate(program.cards))
@@ -89,26 +90,25 @@ class Notation:
                 return Mention(seats=self.seats_of(value))
         return plain_word(value).replace("_", " ")
 
-    def menu(self, alternative: ir.Alternative) -> MoveTable:
+    def move_maker(self, alternative: ir.Alternative) -> MoveMaker[Move]:
+        """Makes each move of a verb once, and then finds it by its arguments."""
         types = tuple(parameter.local.type for parameter in alternative.parameters)
         key = alternative.verb, types, kinds_of(alternative)
-        if key not in self._menus:
-            self._menus[key] = MoveTable(partial(self._move, *key))
-        return self._menus[key]
+        if key not in self._makers:
+            self._makers[key] = lru_cache(_MOST_MOVES_KEPT)(partial(self._move, *key))
+        return self._makers[key]
 
     def move(self, alternative: ir.Alternative, codes: Codes) -> Move:
-        move = self.menu(alternative).move(codes)
-        assert isinstance(move, Move)
-        return move
+        return self.move_maker(alternative)(codes)
 
     def _move(
         self, verb: str, types: tuple[Type, ...], kinds: tuple[str, ...], codes: Codes
-    ) -> str:
+    ) -> Move:
         faces = tuple(
             self.faces[code] if kind == "card" and code != NONE else int(code)
             for code, kind in zip(codes, kinds, strict=True)
         )
         if faces != codes:
-            return self._menus[verb, types, kinds].move(faces)
+            return self._makers[verb, types, kinds](faces)
         args = tuple(map(self.value, faces, types))
         return Move._of(" ".join([verb, *map(plain_word, args)]), verb, args, kinds, faces)

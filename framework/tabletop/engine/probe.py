@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from tabletop.backends.python.cells import LISTENER
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
 from tabletop.diagnostics import Diagnostic, Place
@@ -29,11 +28,11 @@ def start(
     state's `cards`, `value` and `scores`. The rest holds only at a choice.
     """
     rules = Rulebook(game, program, traced=on_trace is not None)
-    cells = rules.fast.new(seed)
-    state = State(rules, seed, cells)
+    machine = rules.machine()
+    state = State(rules, seed, machine)
     if on_trace:
-        cells[LISTENER] = partial(on_trace, state)
-    rules.fast.start(cells)
+        machine.listener = partial(on_trace, state)
+    machine.start(seed)
     state.is_over = state.to_move is None
     return state
 
@@ -46,7 +45,7 @@ def run(state: State, body: ir.Body, faults: Faults) -> dict[int, int]:
     """
     edit = Edit(body, faults)
     try:
-        results = edit.run(state._rules.fast, state._cells)
+        results = edit.run(state._machine)
     except BaseException:
         state._rewind()
         raise

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from tabletop.backends.python.cells import LISTENER, Cells
+from tabletop.backends.machine import InspectableMachine
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.engine import notes
 from tabletop.engine.chronicle import Chronicle
@@ -29,6 +29,13 @@ class Sampled:
 Origin = int | Sampled  # a seed, for a game played from its start
 
 
+def begin(origin: Origin, machine: InspectableMachine[Move]) -> None:
+    if isinstance(origin, Sampled):
+        machine.load(origin.snapshot)
+    else:
+        machine.start(origin)
+
+
 @dataclass(frozen=True, slots=True)
 class Record:
     """The notes up to one point of a trail. Clones share it, so only its cache ever changes."""
@@ -36,37 +43,37 @@ class Record:
     rules: Rulebook
     origin: Origin
     trail: Trail
-    cells: Cells
+    machine: InspectableMachine[Move]
     notes: Chronicle[notes.Note]
     secrets: frozenset[int]
     memories: dict[int | None, tuple[Memory, int]]  # each with how many notes it has taken in
 
     @classmethod
     def begin(cls, rules: Rulebook, origin: Origin) -> Record:
+        machine = rules.recording_machine()
         if isinstance(origin, Sampled):
-            cells = rules.recording.restore(origin.snapshot)
-            return cls(rules, origin, None, cells, Chronicle(), origin.secrets, {})
-        cells = rules.recording.new(origin)
-        witness = cells[LISTENER] = Witness(rules, cells, frozenset())
-        rules.recording.start(cells)
-        cells[LISTENER] = None
+            machine.load(origin.snapshot)
+            return cls(rules, origin, None, machine, Chronicle(), origin.secrets, {})
+        witness = machine.listener = Witness(rules, machine, frozenset())
+        machine.start(origin)
+        machine.listener = None
         taken = Chronicle[notes.Note]().extended(witness.notes)
-        return cls(rules, origin, None, cells, taken, frozenset(witness.secrets), {})
+        return cls(rules, origin, None, machine, taken, frozenset(witness.secrets), {})
 
     def up_to(self, trail: Trail) -> Record:
         if trail is self.trail:
             return self
-        cells = self.cells.copy()
-        witness = cells[LISTENER] = Witness(self.rules, cells, self.secrets)
+        machine = self.machine.copy()
+        witness = machine.listener = Witness(self.rules, machine, self.secrets)
         for step in steps_after(self.trail, trail):
             if isinstance(step, Move):
                 witness.choice(step)
             elif isinstance(step, Event):
                 witness.notes.append(step)
-            redo(step, self.rules.recording, cells)
-        cells[LISTENER] = None
+            redo(step, machine)
+        machine.listener = None
         taken, secrets = self.notes.extended(witness.notes), frozenset(witness.secrets)
-        return Record(self.rules, self.origin, trail, cells, taken, secrets, self.memories.copy())
+        return Record(self.rules, self.origin, trail, machine, taken, secrets, self.memories.copy())
 
     def memory(self, seat: int | None) -> Memory:
         memory, read = self.memories.get(seat) or (self._first_memory(seat), 0)

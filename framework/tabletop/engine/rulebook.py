@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from tabletop.backends.python.machine import Machine
-from tabletop.compiler.ir.passes.prune import without_notes
+from tabletop.backends.factory import python_machine
+from tabletop.backends.machine import InspectableMachine
 from tabletop.compiler.ir.program import OVER, Program, Snapshot
 from tabletop.diagnostics import IllegalMove, RulesError
 from tabletop.engine.directory import Directory
@@ -29,17 +29,23 @@ class Rulebook:
         self.zones = Directory("zone", program.zones, program.teams)
         self.variables = Directory("variable", program.variables, program.teams)
         self._reader = Reader(program, self.notation)
-        if traced:
-            self.fast = Machine(program, "traced", self.notation.menu)
-        else:
-            self.fast = Machine(without_notes(program), "fast", self.notation.menu)
+        self._blank = python_machine(
+            program, self.notation.move_maker, "traced" if traced else "fast"
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.game._rulebook, (self.program.players,)
 
+    def machine(self) -> InspectableMachine[Move]:
+        """A new machine to play on, which takes no notes."""
+        return self._blank.copy()
+
+    def recording_machine(self) -> InspectableMachine[Move]:
+        return self._blank_recording.copy()
+
     @cached_property
-    def recording(self) -> Machine:
-        return Machine(self.program, "recording", self.notation.menu)
+    def _blank_recording(self) -> InspectableMachine[Move]:
+        return python_machine(self.program, self.notation.move_maker, "recording")
 
     @cached_property
     def copies(self) -> tuple[int, ...]:
@@ -70,8 +76,10 @@ class Rulebook:
             raise IllegalMove("It is not your turn.")
 
         def why(move: Move) -> Wording | None:
+            machine = self.recording_machine()
             try:
-                refusal = self.recording.explain(self.recording.restore(world()), move.verb, move)
+                machine.load(world())
+                refusal = machine.explain(move.verb, move)
             except RulesError:
                 return None  # a rule need not make sense for a move that was never on offer
             if refusal is None:

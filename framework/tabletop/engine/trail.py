@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from tabletop.backends.python.cells import Cells
-from tabletop.backends.python.machine import Machine
+from tabletop.backends.machine import InspectableMachine
 from tabletop.compiler.ir.nodes import Body
 from tabletop.diagnostics import Diagnostic
 from tabletop.engine.events import Event
@@ -18,9 +17,9 @@ class Edit(NamedTuple):
     body: Body
     faults: tuple[Diagnostic, ...]
 
-    def run(self, machine: Machine, cells: Cells) -> dict[int, int]:
-        results = machine.run(self.body, cells, self.faults)
-        machine.offer(cells)
+    def run(self, machine: InspectableMachine[Move]) -> dict[int, int]:
+        results = machine.run(self.body, self.faults)
+        machine.list_moves()
         return results
 
 
@@ -39,8 +38,8 @@ def steps_after(earlier: Trail, trail: Trail) -> list[Step]:
     return steps[::-1]
 
 
-def redo(step: Step, machine: Machine, cells: Cells) -> None:
+def redo(step: Step, machine: InspectableMachine[Move]) -> None:
     if isinstance(step, Move):
-        machine.apply(cells, step)
+        machine.apply(step)
     elif isinstance(step, Edit):
-        step.run(machine, cells)
+        step.run(machine)

@@ -9,7 +9,7 @@ from operator import index
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tabletop.backends.python.cells import LEGAL, Cells
+from tabletop.backends.machine import InspectableMachine
 from tabletop.cards import Card
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir import walk
@@ -76,17 +76,23 @@ class View:
         self._remaining, self._places = choice
 
     @classmethod
-    def _of(cls, memory: Memory, public: Memory, cells: Cells, secrets: frozenset[int]) -> View:
+    def _of(
+        cls,
+        memory: Memory,
+        public: Memory,
+        machine: InspectableMachine[Move],
+        secrets: frozenset[int],
+    ) -> View:
         rules = memory.rules
-        blind = blinded(rules, rules.fast.snapshot(cells), memory.seat, secrets)
-        legal = tuple(cells[LEGAL]) if memory.seat == blind.to_move else ()
+        blind = blinded(rules, machine.snapshot(), memory.seat, secrets)
+        legal = tuple(machine.legal) if memory.seat == blind.to_move else ()
         remaining, places = 1, None
         if blind.site != OVER:
             ask = rules.program.choices[blind.site]
-            remaining = rules.fast.evaluate(ask.remaining, cells, {})
+            remaining = machine.evaluate(ask.remaining, {})
             if found := _counted_pile(ask, legal):
                 at, given = found
-                places = at.zone.base + rules.fast.evaluate(at.index, cells, given)
+                places = at.zone.base + machine.evaluate(at.index, given)
         return cls(memory, public, blind, secrets, legal, (remaining, places))
 
     @property
@@ -176,9 +182,9 @@ class View:
         """A possible state, made from this view alone. This seat's view of it equals this view."""
         from tabletop.engine.state import State  # which imports this module
 
-        snapshot, cells = self._draw(Random(None if seed is None else index(seed)))
+        snapshot, machine = self._draw(Random(None if seed is None else index(seed)))
         memories = {None: self._public, self.seat: self._memory}
-        return State(self._rules, Sampled(snapshot, self._secrets, memories), cells)
+        return State(self._rules, Sampled(snapshot, self._secrets, memories), machine)
 
     def to_json(self) -> dict[str, Any]:
         content = {
@@ -231,16 +237,17 @@ class View:
     def _dealer(self) -> Dealer:
         return Dealer(self._unknowns, [entry.family.ordered for entry in self._rules.zones.entries])
 
-    def _draw(self, random: Random) -> tuple[Snapshot, Cells]:
+    def _draw(self, random: Random) -> tuple[Snapshot, InspectableMachine[Move]]:
         """A restriction may read hidden cards, so not every deal offers the right moves."""
+        machine = self._rules.machine()
         for _ in range(_TRIES):
             snapshot = self._dealer.draw(random)
             try:
-                cells = self._rules.fast.restore(snapshot)
+                machine.load(snapshot)
             except RulesError:
                 continue
-            if not self._legal or tuple(cells[LEGAL]) == self._legal:
-                return snapshot, cells
+            if not self._legal or tuple(machine.legal) == self._legal:
+                return snapshot, machine
         place = self._rules.program.choices[self._blind.site].place
         raise error(f"none of {_TRIES} possible deals offers the same moves at this choice", place)
 

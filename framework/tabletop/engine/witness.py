@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tabletop.backends.python.cells import SITE, TO_MOVE, VARIABLES, Cells
+from tabletop.backends.machine import InspectableMachine
 from tabletop.card_sets import members
 from tabletop.compiler.ir import nodes as ir
 from tabletop.engine import notes
@@ -12,16 +12,17 @@ from tabletop.engine.rulebook import Rulebook
 
 
 class Witness:
-    def __init__(self, rules: Rulebook, cells: Cells, secrets: frozenset[int]) -> None:
+    def __init__(
+        self, rules: Rulebook, machine: InspectableMachine[Move], secrets: frozenset[int]
+    ) -> None:
         self.notes: list[notes.Note] = []
         self.secrets = set(secrets)  # the variables whose values outsiders cannot work out
         self._rules = rules
-        self._cells = cells
-        self._layout = rules.recording.layout
+        self._machine = machine
         self._faces = rules.notation.faces
 
     def choice(self, move: Move) -> None:
-        site, evaluate = self._cells[SITE], self._rules.recording.evaluate
+        site, evaluate = self._machine.site, self._machine.evaluate
         alternatives = self._rules.program.choices[site].alternatives
         parameters = next(one.parameters for one in alternatives if one.verb == move.verb)
         given = {one.local.number: code for one, code in zip(parameters, move._codes, strict=True)}
@@ -29,13 +30,13 @@ class Witness:
         def cells_of(zones: tuple[ir.At, ...] | None) -> tuple[int, ...] | None:
             if zones is None:
                 return None
-            return tuple(at.zone.base + evaluate(at.index, self._cells, given) for at in zones)
+            return tuple(at.zone.base + evaluate(at.index, given) for at in zones)
 
         seen_with = tuple(cells_of(one.seen_with) for one in parameters)
         for variable, index in self._rules.secrecy.stored[site]:
-            cells = range(variable.size) if index is None else [evaluate(index, self._cells, {})]
+            cells = range(variable.size) if index is None else [evaluate(index, {})]
             self.secrets.update(variable.base + cell for cell in cells)
-        self.notes.append(notes.Choice(int(self._cells[TO_MOVE]), move, site, seen_with))
+        self.notes.append(notes.Choice(int(self._machine.to_move), move, site, seen_with))
 
     def move_card(
         self,
@@ -55,12 +56,12 @@ class Witness:
         self.notes.append(notes.Motion(moved, *flags))
 
     def move_cards(self, cards: int, source: int, target: int) -> None:
-        order = self._layout.cards(self._cells, source)
+        order = self._machine.cards(source)
         origins = tuple(place for place, card in enumerate(order) if cards >> card & 1)
         self._several(order, origins, source, target, len(origins) == len(order))
 
     def deal(self, count: int, source: int, target: int) -> None:
-        order = self._layout.cards(self._cells, source)
+        order = self._machine.cards(source)
         origins = tuple(range(len(order) - 1, len(order) - 1 - count, -1))
         self._several(order, origins, source, target, True)
 
@@ -78,7 +79,7 @@ class Witness:
             self.notes.append(notes.Motion(moved, public))
 
     def _pile(self, zone: int) -> tuple[int, ...] | None:
-        return self._layout.cards(self._cells, zone) if zone in self._layout.orders else None
+        return self._machine.cards(zone) if self._rules.zones.entries[zone].family.ordered else None
 
     def shuffle(self, zone: int) -> None:
         self.notes.append(notes.Shuffling(zone))
@@ -87,7 +88,7 @@ class Witness:
         self.notes.append(Event("gather"))
 
     def end_hand(self) -> None:
-        scores = self._rules.scores(self._cells[VARIABLES:])
+        scores = self._rules.scores(self._machine.variables())
         self.notes.append(Event("hand", scores=tuple(scores)))
 
     def announce(self, sentence: ir.Sentence, codes: tuple[int, ...]) -> None:

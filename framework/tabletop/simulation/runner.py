@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING
 from tabletop.backends.outcome import Outcome
 from tabletop.diagnostics import RulesError, TabletopError
 from tabletop.engine.game import Game
+from tabletop.engine.notation import Notation
 from tabletop.simulation import stepped
 from tabletop.simulation.job import RANDOM, Job
 from tabletop.simulation.tally import Tally
 
 if TYPE_CHECKING:
-    from tabletop.backends.wasm.machine import StepperModule
+    from tabletop.backends.wasm.machine import WasmMachine
     from tabletop.backends.wasm.random_games import RandomGames, RandomGamesModule
+    from tabletop.engine.moves import Move
 
 
 class Runner:
@@ -35,7 +37,7 @@ class Runner:
         program = game.program(job.players)
         self._too_long = {program.faults[ask.too_long] for ask in program.choices}
         self._whole_games: RandomGamesModule | None = None
-        self._steps: StepperModule | None = None
+        self._referee: WasmMachine[Move] | None = None
         self._playing: set[RandomGames] = set()
         self._is_stopped = False
         if job.is_all_compiled and not watch:
@@ -46,7 +48,8 @@ class Runner:
             if job.backend == "wasm":
                 from tabletop.backends.wasm import machine
 
-                self._steps = machine.StepperModule(program)
+                makers = Notation(program).move_maker
+                self._referee = machine.WasmMachine(machine.MachineModule(program), makers)
             self._warm_up()
         for spec in dict.fromkeys(job.seats):
             if spec != RANDOM:
@@ -84,11 +87,7 @@ class Runner:
             return  # play meets it again, and says in which game
 
     def _stepped(self, games: range) -> Iterator[Outcome]:
-        referee = None
-        if self._steps:
-            from tabletop.backends.wasm.machine import Stepper
-
-            referee = Stepper(self._steps)
+        referee = self._referee.copy() if self._referee else None
         for number in games:
             yield stepped.play(self.job, self._game, number, referee, self._watch)
 

@@ -19,7 +19,7 @@ from tabletop.simulation.job import RANDOM, Job
 from tabletop.table.players import own_seed
 
 if TYPE_CHECKING:
-    from tabletop.backends.wasm.machine import Stepper
+    from tabletop.backends.wasm.machine import WasmMachine
 
 Progress = Callable[[float], None]
 Watcher = Callable[[int, Move], None]
@@ -65,11 +65,15 @@ class SeatedBot:
 
 
 def play(
-    job: Job, game: Game, number: int, stepper: Stepper | None, watch: Watcher | None = None
+    job: Job,
+    game: Game,
+    number: int,
+    referee: WasmMachine[Move] | None,
+    watch: Watcher | None = None,
 ) -> Outcome:
     """Plays one game with new bots, so that it depends on no other.
 
-    A `stepper` is the referee if there is one. A `State` then follows it, to give bots their views.
+    If there is a `referee`, a `State` follows it, to give bots their views.
     """
     seed, stream = job.deal_seed(number), job.random_stream(number)
     seated = {
@@ -82,13 +86,13 @@ def play(
     reacting = [bot for bot in seated.values() if bot.reacts]
     program, moves, offered = game.program(job.players), 0, 0
     try:
-        if stepper:
-            stepper.start(seed)
+        if referee:
+            referee.start(seed)
         state = game.start(job.players, seed)
         dealer = state.value("dealer") if dealer_variable(program) else None
         while (seat := state.to_move) is not None:
             legal = state.legal_moves()
-            count = stepper.move_count if stepper else len(legal)
+            count = referee.move_count if referee else len(legal)
             if seat in seated:
                 index = legal.index(seated[seat].choose(state))
             else:
@@ -96,15 +100,15 @@ def play(
             moves, offered = moves + 1, offered + count
             if watch:
                 watch(seat, legal[index])
-            if stepper:
-                stepper.apply(index)
+            if referee:
+                referee.apply_nth(index)
             state.apply(legal[index])
             for bot in reacting:
                 bot.react(state)
     except RulesError as fault:
         return Outcome(moves, offered, fault=fault.diagnostics[0])
-    if stepper:
-        scores, wins = stepper.result()
+    if referee:
+        scores, wins = referee.result()
     else:
         scores = tuple(state.scores)
         wins = tuple(int(seat in state.winners) for seat in range(job.players))

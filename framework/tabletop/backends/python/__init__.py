@@ -1,1 +1,1 @@
-"""Runs a game as generated Python. `machine.Machine` is the way in."""
+"""Runs a game as generated Python. `build` generates it, and `machine` runs it."""

@@ -13,7 +13,7 @@ Cells = list[Any]
 
 SITE, TO_MOVE, MOVES, HAND_KEY, STREAM, STEPS = range(6)
 LEGAL = 6  # a list of moves, which is never changed once the game has stopped
-LISTENER = 7  # whoever is told of notes, or None
+LISTENER = 7  # a `machine.Listener`
 VARIABLES = 8
 
 

@@ -10,11 +10,12 @@ from collections import Counter
 from collections.abc import Callable
 
 from tabletop import limits
+from tabletop.backends.machine import Mode
 from tabletop.backends.python.cells import LEGAL, MOVES, SITE, STEPS, TO_MOVE
 from tabletop.backends.python.expressions import Expressions
 from tabletop.backends.python.flow import Arrive, Branch, Flow, GameOver, Open, Segment, Stop, Take
 from tabletop.backends.python.move_tables import MoveTable
-from tabletop.backends.python.statements import Mode, Statements
+from tabletop.backends.python.statements import Statements
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import OVER, Program
 

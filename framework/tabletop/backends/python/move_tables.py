@@ -1,37 +1,18 @@
-"""The moves of one verb, each made once and then found by its arguments."""
+"""The moves of one verb, as generated code looks them up."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-
+from tabletop.backends.machine import Codes, MoveMaker
 from tabletop.card_sets import members
 
 CHUNK = 13  # bits of a set of cards that one table covers
 CHUNK_MASK = 2**CHUNK - 1
 
-_MOST_KEPT = 100_000
-
-Codes = tuple[int, ...]
-
 
 class MoveTable:
-    """`make` builds a move from its arguments' numbers.
-
-    Generated code reads a move's `_verb` and `_codes`, and nothing else.
-    """
-
-    def __init__(self, make: Callable[[Codes], str]) -> None:
-        self._make = make
-        self._moves: dict[Codes, str] = {}
+    def __init__(self, maker: MoveMaker[str]) -> None:
+        self.move = maker
         self._chunks: dict[int, list[tuple[str, ...] | None]] = {}
-
-    def move(self, codes: Codes) -> str:
-        move = self._moves.get(codes)
-        if move is None:
-            if len(self._moves) >= _MOST_KEPT:
-                self._moves.clear()
-            move = self._moves[codes] = self._make(codes)
-        return move
 
     def cards(self, earlier: Codes, cards: int) -> list[str]:
         return [self.move((*earlier, card)) for card in members(cards)]

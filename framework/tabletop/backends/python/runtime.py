@@ -9,7 +9,6 @@ from typing import NoReturn
 
 from tabletop import chance
 from tabletop.card_sets import members
-from tabletop.compiler.ir.nodes import Sentence
 from tabletop.compiler.ir.program import Program
 from tabletop.diagnostics import Diagnostic, RulesError
 
@@ -18,12 +17,8 @@ Pile = tuple[int, ...]
 _LANE = 128  # room for the product of two 64-bit words
 
 
-class Refusal(Exception):
-    """Carries a `Refuse` out of generated code."""
-
-    def __init__(self, sentence: Sentence, values: tuple[int, ...]) -> None:
-        self.sentence = sentence
-        self.values = values
+class Refused(Exception):
+    """Carries the sentence and values of a `Refuse` out of generated code."""
 
 
 def names(program: Program, faults: tuple[Diagnostic, ...]) -> dict[str, object]:
@@ -35,7 +30,7 @@ def names(program: Program, faults: tuple[Diagnostic, ...]) -> dict[str, object]
     return {
         "__builtins__": {"len": len, "range": range},
         "BIT": (*(1 << card for card in range(len(program.cards))), 0),
-        "Refusal": Refusal,
+        "Refused": Refused,
         "below": chance.below,
         "card_at": card_at,
         "distinct": _distinct_of(program),

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal
 
 from tabletop import limits
+from tabletop.backends.machine import Mode
 from tabletop.backends.python.card_moves import TELL, CardMove, CardMoves
 from tabletop.backends.python.cells import HAND_KEY, STREAM, VARIABLES
 from tabletop.backends.python.expressions import Expressions
@@ -19,7 +19,6 @@ from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
 
 # What the witness is told: nothing, each `Trace`, or everything else.
-Mode = Literal["fast", "traced", "recording"]
 
 _MOST_CHUNKS = 8
 
@@ -79,7 +78,7 @@ class Statements:
                 assert segment.offering
                 return self._offer(statement, *segment.offering)
             case ir.Refuse(sentence):
-                return [f"raise Refusal({self._sentence(sentence)})"]
+                return [f"raise Refused({self._sentence(sentence)})"]
             case ir.Trace(place) if self._mode == "traced":
                 return [f"if {TELL}: {TELL}({self._expressions.constant(place)})"]
             case _ if isinstance(statement, CardMove):

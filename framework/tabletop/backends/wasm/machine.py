@@ -1,7 +1,10 @@
-"""A game that stops at every choice, lists its legal moves, and goes on from any snapshot."""
+"""The `Machine` that runs WebAssembly: it stops at every choice, and lists the legal moves."""
 
 from __future__ import annotations
 
+from typing import Generic, Self
+
+from tabletop.backends.machine import Move, MoveMakers
 from tabletop.backends.wasm import snapshots
 from tabletop.backends.wasm.card_moves import shuffle_function
 from tabletop.backends.wasm.emitter import NO_FAULT, Emitter
@@ -45,7 +48,7 @@ class _Stopping(Emitter):
         return taken
 
 
-class StepperModule(Module):
+class MachineModule(Module):
     def __init__(self, program: Program) -> None:
         layout = MemoryLayout(optimised(program, resumable=True))
         self.moves = MoveList(layout)
@@ -54,56 +57,68 @@ class StepperModule(Module):
         super().__init__(layout, run, shuffle_function(layout))
 
 
-class Stepper:
-    """One game at a time. After a `RulesError` it must be started or loaded again."""
+class WasmMachine(Generic[Move]):
+    """`move_count`, `apply_nth` and `result` let the simulator referee without making any moves."""
 
-    def __init__(self, module: StepperModule) -> None:
+    def __init__(self, module: MachineModule, makers: MoveMakers[Move]) -> None:
         self._module = module
+        self._makers = makers
         self._layout = module.layout
         self._instance = Instance(module)
+        self._instance.words[self._layout.site // 8] = OVER
 
-    def start(self, seed: int) -> None:
-        self._run(_START, seed)
-
-    def load(self, snapshot: Snapshot) -> None:
-        self._instance.bytes[: self._layout.state_size] = snapshots.encode(self._layout, snapshot)
-        self._instance.words[self._module.listed // 8] = 0
-        if snapshot.site != OVER:
-            self._run(_LIST_AGAIN)
-
-    def snapshot(self) -> Snapshot:
-        return snapshots.decode(
-            self._layout, bytes(self._instance.bytes[: self._layout.state_size])
-        )
+    @property
+    def site(self) -> int:
+        return self._instance.words[self._layout.site // 8]
 
     @property
     def to_move(self) -> int:
-        """A seat, or OVER."""
         return self._instance.words[self._layout.to_move // 8]
 
     @property
     def move_count(self) -> int:
         return self._instance.words[self._module.listed // 8]
 
-    def legal_moves(self) -> list[tuple[int, tuple[int, ...]]]:
-        """For each, the number of its alternative and its arguments."""
+    @property
+    def legal(self) -> list[Move]:
         if not self.move_count:
             return []
-        moves = self._module.moves
-        ask = self._layout.program.choices[self._instance.words[self._layout.site // 8]]
-        cells = self._instance.bytes[moves.address :].cast("i")
-        rows = (
-            cells[row * moves.cells : (row + 1) * moves.cells] for row in range(self.move_count)
-        )
-        return [
-            (row[0], tuple(row[1 : 1 + len(ask.alternatives[row[0]].parameters)])) for row in rows
-        ]
+        width, ask = self._module.moves.cells, self._layout.program.choices[self.site]
+        cells = self._instance.bytes[self._module.moves.address :].cast("i")
+        legal = []
+        for row in range(0, self.move_count * width, width):
+            alternative = ask.alternatives[cells[row]]
+            codes = tuple(cells[row + 1 : row + 1 + len(alternative.parameters)])
+            legal.append(self._makers(alternative)(codes))
+        return legal
 
-    def apply(self, index: int) -> None:
-        """Makes one of the legal moves, and runs to the next choice."""
+    def start(self, seed: int) -> None:
+        self._run(_START, seed)
+
+    def load(self, snapshot: Snapshot) -> None:
+        self._load(snapshots.encode(self._layout, snapshot))
+
+    def apply(self, move: Move) -> None:
+        self.apply_nth(self.legal.index(move))
+
+    def apply_nth(self, index: int) -> None:
         if not 0 <= index < self.move_count:
             raise IndexError(f"there is no legal move {index}")
         self._run(index)
+
+    def snapshot(self) -> Snapshot:
+        return snapshots.decode(self._layout, self._state())
+
+    def variables(self) -> tuple[int, ...]:
+        return self.snapshot().variables
+
+    def cards(self, cell: int) -> tuple[int, ...]:
+        return self.snapshot().zones[cell]
+
+    def copy(self) -> Self:
+        other = type(self)(self._module, self._makers)
+        other._load(self._state())
+        return other
 
     def result(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
         """Each seat's score, and whether it has won."""
@@ -111,6 +126,15 @@ class Stepper:
         scores = self._instance.read(cells[program.score], program.score.size)
         wins = self._instance.read(cells[program.wins], program.players)
         return tuple(scores[team] for team in program.teams), tuple(wins)
+
+    def _state(self) -> bytes:
+        return bytes(self._instance.bytes[: self._layout.state_size])
+
+    def _load(self, state: bytes) -> None:
+        self._instance.bytes[: len(state)] = state
+        self._instance.words[self._module.listed // 8] = 0
+        if self.site != OVER:
+            self._run(_LIST_AGAIN)
 
     def _run(self, answer: int, seed: int = 0) -> None:
         fault = self._instance.call("run", answer, seed)

@@ -5,10 +5,12 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterator
 
+from tabletop.backends.machine import live_locals
 from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.wat import WORD
+from tabletop.card_sets import members, set_of
 from tabletop.compiler.ir.nodes import Local
-from tabletop.compiler.ir.program import OVER, Snapshot
+from tabletop.compiler.ir.program import Snapshot
 from tabletop.compiler.ir.types import Variable, Zone
 
 
@@ -29,7 +31,7 @@ def encode(layout: MemoryLayout, snapshot: Snapshot) -> bytes:
         put(address, values[number], layout.width(holder))
     for zone, index, address in _zones(layout):
         cards = snapshot.zones[zone.base + index]
-        put(address, sum(1 << card for card in cards), layout.words)
+        put(address, set_of(cards), layout.words)
         if zone.ordered:
             start = layout.piles[zone] + index * layout.pile_size
             pile = array(_card_code(layout), cards).tobytes()
@@ -55,7 +57,7 @@ def decode(layout: MemoryLayout, state: bytes) -> Snapshot:
             pile = state[start : start + held.bit_count() * layout.card_size]
             zones[zone.base + index] = tuple(array(_card_code(layout), pile))
         else:
-            zones[zone.base + index] = tuple(n for n in range(held.bit_length()) if held >> n & 1)
+            zones[zone.base + index] = members(held)
     return Snapshot(
         site=site,
         to_move=get(layout.to_move),
@@ -75,7 +77,7 @@ def _values(layout: MemoryLayout, site: int) -> Iterator[tuple[Variable | Local,
             address = layout.cells[variable] + 8 * index * layout.width(variable)
             yield variable, address, variable.base + index
     address = layout.locals
-    for number, local in enumerate(() if site == OVER else layout.program.choices[site].live):
+    for number, local in enumerate(live_locals(layout.program, site)):
         yield local, address, number
         address += 8 * layout.width(local)
 

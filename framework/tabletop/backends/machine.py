@@ -1,0 +1,130 @@
+"""What a back end gives the engine: a machine that runs one game and stops at each choice.
+
+The engine says what a move is. A machine only asks a `MoveMaker` for one, and reads its `_verb`
+and `_codes`. `tabletop.backends.factory` makes machines.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol, Self, TypeVar
+
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.program import OVER, Program, Snapshot
+from tabletop.diagnostics import Diagnostic, Place
+
+Move = TypeVar("Move", bound=str)
+
+Codes = tuple[int, ...]  # a move's arguments, as the rules hold them
+MoveMaker = Callable[[Codes], Move]  # for one verb. Equal codes give equal moves.
+MoveMakers = Callable[[ir.Alternative], MoveMaker[Move]]
+
+# Only a recording machine takes notes and explains refusals, and only a traced one traces.
+Mode = Literal["fast", "traced", "recording"]
+
+
+class Machine(Protocol[Move]):
+    """It holds no game until `start` or `load`, and is for one thread at a time.
+
+    Whatever runs the rules raises `RulesError` at a fault. That leaves the game half changed, so
+    the machine must then be started or loaded again.
+    """
+
+    @property
+    def site(self) -> int:
+        """The number of the choice where the game has stopped, or OVER."""
+
+    @property
+    def to_move(self) -> int:
+        """A seat, or OVER."""
+
+    @property
+    def legal(self) -> Sequence[Move]:
+        """In the same order on every back end. It is empty only if the game is over."""
+
+    def start(self, seed: int) -> None:
+        """Runs a new game to its first choice."""
+
+    def load(self, snapshot: Snapshot) -> None:
+        """Goes on from any machine's snapshot of this program."""
+
+    def apply(self, move: Move) -> None:
+        """Makes a move that was taken from `legal`, and runs to the next choice."""
+
+    def snapshot(self) -> Snapshot: ...
+
+    def variables(self) -> Sequence[int]:
+        """As in a snapshot."""
+
+    def cards(self, cell: int) -> tuple[int, ...]:
+        """The card numbers in one zone, in its order."""
+
+    def copy(self) -> Self:
+        """Another machine at the same point. It shares the compiled code, and has no listener."""
+
+
+class Refusal(NamedTuple):
+    """A rule's reason, with the value of each `Shown` in it."""
+
+    sentence: ir.Sentence
+    values: Codes
+
+
+class NoteTaker(Protocol):
+    """Hears of all that happens in a recording machine, and of a card's move just before it.
+
+    A zone or variable is given by its cell, several cards as a set, and a truth as 0 or 1.
+    """
+
+    def move_card(
+        self,
+        card: int,
+        source: int,
+        target: int,
+        position: int | None,
+        origin_is_public: int,
+        position_is_secret: int,
+        chosen: int,
+    ) -> None: ...
+    def move_cards(self, cards: int, source: int, target: int) -> None: ...
+    def deal(self, count: int, source: int, target: int) -> None: ...
+    def shuffle(self, zone: int) -> None: ...
+    def gather(self) -> None: ...
+    def end_hand(self) -> None: ...
+    def announce(self, sentence: ir.Sentence, codes: Codes) -> None: ...
+    def reveal(self, cards: int, zone: int, to: int | None) -> None: ...
+    def fact(self, cards: int, zone: int, holds: int) -> None: ...
+    def store(self, variable: int, is_secret: int) -> None: ...
+
+
+Tracer = Callable[[Place], None]  # is called at each `Trace` in a traced machine
+Listener = NoteTaker | Tracer | None
+
+
+class InspectableMachine(Machine[Move], Protocol):
+    """A machine that can be listened to, questioned and edited. Only Python's is one.
+
+    While the rules run, a listener may call `variables` and `cards`.
+    """
+
+    listener: Listener
+
+    def explain(self, verb: str, move: Move) -> Refusal | None:
+        """Why a move is illegal, if a rule says."""
+
+    def evaluate(self, expr: ir.Expr, given: Mapping[int, int]) -> int:
+        """One of the program's expressions. Its locals are those `given`, or else the game's."""
+
+    def run(self, body: ir.Body, faults: tuple[Diagnostic, ...]) -> dict[int, int]:
+        """Runs statements from outside the program, which ask nothing and have their own locals.
+
+        Gives each local's last value, by number. The legal moves are left as they were.
+        """
+
+    def list_moves(self) -> None:
+        """Works out the legal moves afresh."""
+
+
+def live_locals(program: Program, site: int) -> tuple[ir.Local, ...]:
+    """The locals whose values a snapshot at this site holds."""
+    return () if site == OVER else program.choices[site].live

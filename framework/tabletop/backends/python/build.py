@@ -1,0 +1,98 @@
+"""One program's generated functions, in one mode. All its machines share them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+from tabletop.backends.machine import Mode, MoveMakers
+from tabletop.backends.python import cells as slots
+from tabletop.backends.python import runtime
+from tabletop.backends.python.cells import CellLayout, Cells
+from tabletop.backends.python.expressions import Expressions
+from tabletop.backends.python.flow import Flow
+from tabletop.backends.python.functions import Functions
+from tabletop.backends.python.move_tables import MoveTable
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir import walk
+from tabletop.compiler.ir.program import Program
+from tabletop.diagnostics import Diagnostic
+
+Generated = Callable[..., Any]
+
+
+class Build:
+    """Each function takes the cells, and returns the function to call next, if there is one."""
+
+    def __init__(self, program: Program, mode: Mode, makers: MoveMakers[str]) -> None:
+        self.program = program
+        self._mode = mode
+        table = cache(MoveTable)
+        self._table_of = lambda alternative: table(makers(alternative))
+        flow = Flow(program.body, is_game=True, explains=mode == "recording")
+        self.layout = CellLayout(program, flow.kept_locals())
+        expressions = Expressions(program, self.layout, self.layout.locals)
+        functions = Functions(program, flow, expressions, mode, self._table_of)
+        takes = {key: functions.entry(segment) for key, segment in flow.takes.items()}
+        start = functions.entry(flow.start)
+        offers = {site: functions.entry(segment) for site, segment in flow.offers.items()}
+        explains = {key: functions.entry(segment) for key, segment in flow.explains.items()}
+        self.source = functions.source()
+
+        made = self._load(self.source, expressions, program.faults)
+        self.start: Generated = made[start]
+        self.offers: dict[int, Generated] = {site: made[name] for site, name in offers.items()}
+        # These two take a move as well.
+        self.explains = {key: made[name] for key, name in explains.items()}
+        by_site: dict[int, dict[str, Generated]] = {}
+        for (site, verb), name in takes.items():
+            by_site.setdefault(site, {})[verb] = made[name]
+        self.takes = {site: _by_verb(verbs) for site, verbs in by_site.items()}
+        self.fresh = self._fresh_cells()
+        self._readers: dict[int, tuple[ir.Expr, list[int], Generated]] = {}
+
+    def reader(self, expr: ir.Expr) -> tuple[list[int], Generated]:
+        """The numbers of an expression's locals, and its function of the cells and those."""
+        if id(expr) not in self._readers:
+            numbers = sorted(local.number for local in walk.locals_in(expr))
+            expressions = Expressions(self.program, self.layout, {})
+            lines = [f"def read(s{''.join(f', l{n:d}' for n in numbers)}):"]
+            lines += [f" return {expressions.value(expr)}", *expressions.helpers()]
+            made = self._load("\n".join(lines), expressions, self.program.faults)
+            self._readers[id(expr)] = expr, numbers, made["read"]  # so that its id is not reused
+        return self._readers[id(expr)][1:]
+
+    def outside(
+        self, body: ir.Body, local_cells: dict[int, int], faults: tuple[Diagnostic, ...]
+    ) -> Generated:
+        """The first function of statements from outside the program."""
+        flow = Flow(body, is_game=False)
+        expressions = Expressions(self.program, self.layout, local_cells)
+        functions = Functions(self.program, flow, expressions, self._mode, self._table_of)
+        name = functions.entry(flow.start)
+        first: Generated = self._load(functions.source(), expressions, faults)[name]
+        return first
+
+    def _load(
+        self, source: str, expressions: Expressions, faults: tuple[Diagnostic, ...]
+    ) -> dict[str, Any]:
+        names = runtime.names(self.program, faults) | expressions.constants
+        exec(compile(source, "<rules>", "exec"), names)
+        return names
+
+    def _fresh_cells(self) -> Cells:
+        layout = self.layout
+        cells: Cells = [0] * (layout.first_local + len(layout.locals))
+        cells[slots.LEGAL], cells[slots.LISTENER] = [], None
+        for variable in self.program.variables:
+            first = slots.VARIABLES + variable.base
+            cells[first : first + variable.size] = [variable.initial] * variable.size
+        cells[layout.sets : layout.first_local] = layout.gathered
+        return cells
+
+
+def _by_verb(takes: Mapping[str, Generated]) -> Generated:
+    if len(takes) == 1:
+        return next(iter(takes.values()))
+    return lambda cells, move: takes[move._verb](cells, move)
