@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from tabletop.diagnostics import TabletopError as TabletopError
     from tabletop.engine.events import Event as Event
     from tabletop.engine.game import Game as Game
-    from tabletop.engine.moves import Move as Move
+    from tabletop.engine.moves.move import Move as Move
     from tabletop.engine.state import State as State
     from tabletop.engine.view import View as View
     from tabletop.hookspecs import hookimpl as hookimpl
@@ -26,7 +26,7 @@ else:
         "Event": "engine.events",
         "Game": "engine.game",
         "IllegalMove": "diagnostics",
-        "Move": "engine.moves",
+        "Move": "engine.moves.move",
         "Playouts": "search.playouts",
         "RulesError": "diagnostics",
         "State": "engine.state",

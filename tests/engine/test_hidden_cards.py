@@ -11,8 +11,8 @@ import pytest
 from engine_kit import TWO_ANSWERS, codes, faces, is_a_fair_fit, positions, written
 
 import tabletop
-from tabletop.engine import dealer
-from tabletop.engine.record import Record
+from tabletop.engine.history.recording import Record
+from tabletop.engine.knowledge import sampler
 from tabletop.engine.rulebook import Rulebook
 
 SIX_CARDS = """deck "french":
@@ -126,7 +126,7 @@ def test_nothing_shows_which_of_two_copies_a_card_is(tmp_path):
     by_hand = {}
     for seed in range(60):
         view = game.start(seed=seed).view(0)
-        by_hand.setdefault(tuple(view.cards("hand")), set()).add(pickle.dumps(view._blind))
+        by_hand.setdefault(tuple(view.cards("hand")), set()).add(pickle.dumps(view._redacted))
     assert len(by_hand) == 6 and all(len(forms) == 1 for forms in by_hand.values())
 
 
@@ -185,12 +185,12 @@ def test_a_sample_has_fresh_randomness_and_keeps_table_talk():
 QUESTIONS = "zone hand per player, seen by owner" + TWO_ANSWERS
 
 
-@pytest.mark.parametrize("counting", [dealer._MOST_COUNTING, -1], ids=["counted", "mixed"])
+@pytest.mark.parametrize("counting", [sampler._MOST_COUNTING, -1], ids=["counted", "mixed"])
 @pytest.mark.parametrize("answers", [("A two.",), (), ("A two.", "A heart.")])
 def test_sample_frequencies_match_exact_enumeration(tmp_path, monkeypatch, counting, answers):
-    monkeypatch.setattr(dealer, "_MOST_COUNTING", counting)
+    monkeypatch.setattr(sampler, "_MOST_COUNTING", counting)
     if counting < 0:
-        monkeypatch.setattr(dealer, "_TRIES", 0)
+        monkeypatch.setattr(sampler, "_TRIES", 0)
     game = written(tmp_path, QUESTIONS, deck=SIX_CARDS)
     views = (game.start(seed=seed).view(None) for seed in itertools.count())
     view = next(v for v in views if tuple(map(str, v.history[3:])) == answers)

@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 from engine_kit import HERE, RULESETS, faces, one_hand, positions
 
-from tabletop.engine.blinding import blinded, by_face
-from tabletop.engine.notes import Holds
+from tabletop.engine.knowledge.notes import Holds
+from tabletop.engine.knowledge.redaction import by_face, redacted
 
 MUDDLE = HERE / "muddle.rules"
 
@@ -93,10 +93,10 @@ def test_unseen_cards_change_no_view(path, players):
 
 def told(state):
     """What the rules made public without a word in the history: `public(...)`, and chance."""
-    record = state._record
-    facts = [note for note in record.notes if isinstance(note, Holds)]
+    recording = state._recording
+    facts = [note for note in recording.notes if isinstance(note, Holds)]
     return facts, by_face(
-        state._rules, blinded(state._rules, state._snapshot(), None, record.secrets)
+        state._rules, redacted(state._rules, state._snapshot(), None, recording.secrets)
     )
 
 
@@ -106,7 +106,7 @@ def test_clones_and_both_builds_agree(path):
     everything = Counter(card for zone in faces(game.start(seed=3)) for card in zone)
     for state in now_and_then(path, None, chance):
         before, clone = state.view(0), state.clone()
-        assert state._record.machine.snapshot() == state._snapshot()
+        assert state._recording.machine.snapshot() == state._snapshot()
         assert Counter(card for zone in faces(state) for card in zone) == everything
         moves = []
         while len(moves) < 20 and not clone.is_over:

@@ -11,8 +11,8 @@ import tabletop
 from tabletop.compiler import check
 from tabletop.compiler.ir import nodes as ir
 from tabletop.engine import probe
-from tabletop.engine.chronicle import Chronicle
-from tabletop.engine.witness import Witness
+from tabletop.engine.history.recorder import Recorder
+from tabletop.engine.persistent_list import PersistentList
 
 RULES = """
 teams 2
@@ -147,8 +147,8 @@ def test_games_states_views_and_moves_can_be_pickled_and_copied():
 
 
 def test_each_move_is_recorded_once_however_many_views_and_clones(monkeypatch):
-    recorded, choice = [], Witness.choice
-    monkeypatch.setattr(Witness, "choice", lambda *args: recorded.append(1) or choice(*args))
+    recorded, choice = [], Recorder.choice
+    monkeypatch.setattr(Recorder, "choice", lambda *args: recorded.append(1) or choice(*args))
     state, chooser = tabletop.load("hearts").start(seed=1), random.Random(1)
     for _ in range(10):
         state.apply(chooser.choice(state.legal_moves()))
@@ -160,8 +160,8 @@ def test_each_move_is_recorded_once_however_many_views_and_clones(monkeypatch):
     assert len(recorded) == 100
 
 
-def test_a_chronicle_reads_like_a_list():
-    short = Chronicle().extended(range(200))
+def test_a_persistent_list_reads_like_a_list():
+    short = PersistentList().extended(range(200))
     long = short.extended(range(200, 700))
     assert short == list(range(200)) and long != short and len(long) == 700
     assert (long[-1], long[128], long[250:260:3]) == (699, 128, (250, 253, 256, 259))

@@ -9,7 +9,7 @@ from engine_kit import HERE, RULESETS, TWO_ANSWERS, is_a_fair_fit, one_hand
 from search_kit import choices, sampled, written
 
 import tabletop
-from tabletop.engine.blinding import blinded, by_face
+from tabletop.engine.knowledge.redaction import by_face, redacted
 from tabletop.search.emitter import signature
 from tabletop.search.sampling import from_view
 from tabletop.search.sampling.sampler import PossibleWorlds
@@ -29,8 +29,8 @@ def test_every_world_fits_what_the_seat_knows(path, players):
         for world in worlds:
             assert view._memory.knowledge().allows(world.zones)
             assert sorted(card for zone in world.zones for card in zone) == cards
-            seen = blinded(rules, world, view.seat, view._secrets)
-            assert by_face(rules, seen) == by_face(rules, view._blind)
+            seen = redacted(rules, world, view.seat, view._secrets)
+            assert by_face(rules, seen) == by_face(rules, view._redacted)
         assert len({(world.hand_key, world.stream) for world in worlds}) == 5
 
 
@@ -43,7 +43,7 @@ def test_the_policy_rates_moves_alike_whatever_is_hidden(path, players):
         view = state.view(state.to_move)
         ratings, player = playouts.ratings(view), playouts._facing(view)
         moves = [(move.verb, move._codes) for move in view.legal_moves()]
-        signed = signature(state._rules.program, view._blind.site, moves)
+        signed = signature(state._rules.program, view._redacted.site, moves)
         for world in (state._snapshot(), view.sample(1)._snapshot()):
             player.look_at(PossibleWorlds(replace(world, moves=0), [], {}, [], []), signed)
             assert player.ratings() == ratings

@@ -18,7 +18,7 @@ from tabletop.compiler.check.declarations import Declarations
 from tabletop.compiler.check.problems import Problems
 from tabletop.compiler.syntax import tree
 from tabletop.engine.game import Game
-from tabletop.engine.moves import Move
+from tabletop.engine.moves.move import Move
 from tabletop.engine.state import State
 from tabletop.table.table import Table
 

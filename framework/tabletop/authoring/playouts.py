@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 
 from tabletop.diagnostics import Diagnostic, RulesError
-from tabletop.engine.moves import Move
+from tabletop.engine.moves.move import Move
 from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.state import State
 

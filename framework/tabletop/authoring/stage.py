@@ -11,10 +11,10 @@ from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.types import CARD, CARDS, NONE
 from tabletop.engine import probe
 from tabletop.engine.events import Names, in_words
-from tabletop.engine.moves import Move
+from tabletop.engine.history.inputs import Edit
+from tabletop.engine.moves.move import Move
 from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.state import State
-from tabletop.engine.trail import Edit
 
 
 class _Unsettled(Edit):
@@ -35,7 +35,7 @@ class Stage:
     def change(self, code: ir.Body) -> None:
         state, edit = self.state, _Unsettled(self._with_locals(code), self._scenario.faults)
         self._locals |= edit.run(state._machine)
-        state._trail = state._trail, edit
+        state._inputs = state._inputs, edit
         self._is_settled = False
 
     def look(self, code: ir.Body) -> None:

@@ -12,7 +12,7 @@ from tabletop.compiler import check
 from tabletop.compiler.ir.program import Program
 from tabletop.compiler.syntax import ruleset_from_texts
 from tabletop.compiler.syntax.tree import Ruleset
-from tabletop.engine.directory import NoSuchThing
+from tabletop.engine.cell_directory import NoSuchThing
 from tabletop.engine.possibilities import Possibilities, possibilities_of
 from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.state import State

@@ -9,7 +9,7 @@ from typing import Any
 from tabletop.cards import Card
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import CARDS, Type
-from tabletop.engine.moves import kinds_of
+from tabletop.engine.moves.move import kinds_of
 from tabletop.engine.rulebook import Rulebook
 
 Bounds = tuple[int, int]

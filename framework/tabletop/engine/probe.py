@@ -9,9 +9,9 @@ from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
 from tabletop.diagnostics import Diagnostic, Place
 from tabletop.engine.game import Game
+from tabletop.engine.history.inputs import Edit
 from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.state import State
-from tabletop.engine.trail import Edit
 
 Faults = tuple[Diagnostic, ...]
 
@@ -49,5 +49,5 @@ def run(state: State, body: ir.Body, faults: Faults) -> dict[int, int]:
     except BaseException:
         state._rewind()
         raise
-    state._trail = state._trail, edit
+    state._inputs = state._inputs, edit
     return results

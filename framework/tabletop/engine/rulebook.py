@@ -10,12 +10,12 @@ from tabletop.backends.factory import python_machine
 from tabletop.backends.machine import InspectableMachine
 from tabletop.compiler.ir.program import OVER, Program, Snapshot
 from tabletop.diagnostics import IllegalMove, RulesError
-from tabletop.engine.directory import Directory
+from tabletop.engine.cell_directory import CellDirectory
 from tabletop.engine.events import Wording
-from tabletop.engine.moves import Move
-from tabletop.engine.notation import Notation
-from tabletop.engine.reading import Reader
-from tabletop.engine.secrecy import Secrecy
+from tabletop.engine.moves.move import Move
+from tabletop.engine.moves.notation import Notation
+from tabletop.engine.moves.parser import MoveParser
+from tabletop.engine.secret_choices import SecretChoices
 
 if TYPE_CHECKING:
     from tabletop.engine.game import Game
@@ -26,9 +26,9 @@ class Rulebook:
         self.game = game
         self.program = program
         self.notation = Notation(program)
-        self.zones = Directory("zone", program.zones, program.teams)
-        self.variables = Directory("variable", program.variables, program.teams)
-        self._reader = Reader(program, self.notation)
+        self.zones = CellDirectory("zone", program.zones, program.teams)
+        self.variables = CellDirectory("variable", program.variables, program.teams)
+        self._parser = MoveParser(program, self.notation)
         self._blank = python_machine(
             program, self.notation.move_maker, "traced" if traced else "fast"
         )
@@ -56,8 +56,8 @@ class Rulebook:
         return tuple(of_face[face] for face in self.notation.faces)
 
     @cached_property
-    def secrecy(self) -> Secrecy:
-        return Secrecy(self.program)
+    def secret_choices(self) -> SecretChoices:
+        return SecretChoices(self.program)
 
     def scores(self, variables: Sequence[int]) -> list[int]:
         return [int(variables[self.program.score.base + team]) for team in self.program.teams]
@@ -86,4 +86,4 @@ class Rulebook:
                 return None
             return self.notation.wording(refusal.sentence, refusal.values)
 
-        return self._reader.read(text, self.program.choices[site], legal, why)
+        return self._parser.read(text, self.program.choices[site], legal, why)

@@ -8,12 +8,12 @@ from tabletop.backends.machine import InspectableMachine
 from tabletop.cards import Card
 from tabletop.compiler.ir.program import OVER, Snapshot
 from tabletop.diagnostics import printable
-from tabletop.engine.directory import checked_seat
+from tabletop.engine.cell_directory import checked_seat
 from tabletop.engine.events import Event
-from tabletop.engine.moves import Move
-from tabletop.engine.record import Origin, Record, begin
+from tabletop.engine.history.inputs import Input, InputLog, inputs_after, redo
+from tabletop.engine.history.recording import Origin, Recording, begin
+from tabletop.engine.moves.move import Move
 from tabletop.engine.rulebook import Rulebook
-from tabletop.engine.trail import Step, Trail, redo, steps_after
 from tabletop.engine.view import View
 
 if TYPE_CHECKING:
@@ -23,14 +23,14 @@ if TYPE_CHECKING:
 class State:
     """A game stopped at a choice, or over. It knows every card, so players get a `view` instead."""
 
-    __slots__ = ("_machine", "_origin", "_record", "_rules", "_trail", "is_over")
+    __slots__ = ("_machine", "_origin", "_recording", "_rules", "_inputs", "is_over")
 
     def __init__(self, rules: Rulebook, origin: Origin, machine: InspectableMachine[Move]) -> None:
         self._rules = rules
         self._origin = origin
         self._machine = machine
-        self._trail: Trail = None
-        self._record: Record | None = None
+        self._inputs: InputLog = None
+        self._recording: Recording | None = None
         self.is_over = not machine.legal  # not a property, which would slow every loop
 
     @classmethod
@@ -79,7 +79,7 @@ class State:
         try:
             machine.apply(known)
             self.is_over = not machine.legal
-            self._trail = self._trail, known
+            self._inputs = self._inputs, known
         except BaseException:
             self._rewind()
             raise
@@ -99,20 +99,22 @@ class State:
         if not isinstance(text, str):
             raise TypeError(f"an emote is text, not {type(text).__name__}")
         talk = Event("emote", checked_seat(seat, self.players), text=printable(text))
-        self._trail = self._trail, talk
+        self._inputs = self._inputs, talk
 
     def clone(self) -> State:
         copy = State(self._rules, self._origin, self._machine.copy())
-        copy._trail, copy._record = self._trail, self._record
+        copy._inputs, copy._recording = self._inputs, self._recording
         return copy
 
     def view(self, seat: int | None) -> View:
         """All that a seat may know. With `None`, a spectator's."""
         if seat is not None:
             seat = checked_seat(seat, self.players)
-        record = self._record or Record.begin(self._rules, self._origin)
-        record = self._record = record.up_to(self._trail)
-        return View._of(record.memory(seat), record.memory(None), self._machine, record.secrets)
+        recording = self._recording or Recording.begin(self._rules, self._origin)
+        recording = self._recording = recording.up_to(self._inputs)
+        return View._of(
+            recording.memory(seat), recording.memory(None), self._machine, recording.secrets
+        )
 
     def __copy__(self) -> State:
         return self.clone()
@@ -121,7 +123,7 @@ class State:
         return self.clone()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _replayed, (self._rules, self._origin, steps_after(None, self._trail))
+        return _replayed, (self._rules, self._origin, inputs_after(None, self._inputs))
 
     def __repr__(self) -> str:
         turn = "over" if self.is_over else f"seat {self.to_move} to move"
@@ -131,16 +133,16 @@ class State:
         return self._machine.snapshot()
 
     def _rewind(self) -> None:
-        """Undoes a step that failed half way. Faults are rare, so no move pays for a copy."""
-        before = _replayed(self._rules, self._origin, steps_after(None, self._trail))
+        """Undoes an input that failed half way. Faults are rare, so no move pays for a copy."""
+        before = _replayed(self._rules, self._origin, inputs_after(None, self._inputs))
         before._machine.listener = self._machine.listener
         self._machine, self.is_over = before._machine, before.is_over
 
 
-def _replayed(rules: Rulebook, origin: Origin, steps: list[Step]) -> State:
+def _replayed(rules: Rulebook, origin: Origin, entries: list[Input]) -> State:
     state = State._begin(rules, origin)
-    for step in steps:
-        redo(step, state._machine)
-        state._trail = state._trail, step
+    for entry in entries:
+        redo(entry, state._machine)
+        state._inputs = state._inputs, entry
     state.is_over = not state._machine.legal
     return state

@@ -16,13 +16,13 @@ from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.program import OVER, Snapshot
 from tabletop.compiler.ir.types import NONE
 from tabletop.diagnostics import RulesError, error
-from tabletop.engine.blinding import blinded, by_face
-from tabletop.engine.dealer import Dealer
 from tabletop.engine.events import Address, Event
-from tabletop.engine.memory import Memory
-from tabletop.engine.moves import Move
-from tabletop.engine.record import Sampled
-from tabletop.engine.unknowns import Unknowns, unknowns_of
+from tabletop.engine.history.recording import Sampled
+from tabletop.engine.knowledge.memory import Memory
+from tabletop.engine.knowledge.redaction import by_face, redacted
+from tabletop.engine.knowledge.sampler import Sampler
+from tabletop.engine.knowledge.unknowns import Unknowns, unknowns_of
+from tabletop.engine.moves.move import Move
 
 if TYPE_CHECKING:
     from tabletop.engine.game import Game
@@ -62,7 +62,7 @@ class View:
         self,
         memory: Memory,
         public: Memory,
-        blind: Snapshot,
+        seen: Snapshot,
         secrets: frozenset[int],
         legal: tuple[Move, ...],
         choice: tuple[int, int | None],
@@ -70,7 +70,7 @@ class View:
         self._rules = memory.rules
         self._memory = memory
         self._public = public  # a spectator's, which is all that other seats get in a sample
-        self._blind = blind
+        self._redacted = seen
         self._secrets = secrets
         self._legal = legal
         self._remaining, self._places = choice
@@ -84,16 +84,16 @@ class View:
         secrets: frozenset[int],
     ) -> View:
         rules = memory.rules
-        blind = blinded(rules, machine.snapshot(), memory.seat, secrets)
-        legal = tuple(machine.legal) if memory.seat == blind.to_move else ()
+        seen = redacted(rules, machine.snapshot(), memory.seat, secrets)
+        legal = tuple(machine.legal) if memory.seat == seen.to_move else ()
         remaining, places = 1, None
-        if blind.site != OVER:
-            ask = rules.program.choices[blind.site]
+        if seen.site != OVER:
+            ask = rules.program.choices[seen.site]
             remaining = machine.evaluate(ask.remaining, {})
             if found := _counted_pile(ask, legal):
                 at, given = found
                 places = at.zone.base + machine.evaluate(at.index, given)
-        return cls(memory, public, blind, secrets, legal, (remaining, places))
+        return cls(memory, public, seen, secrets, legal, (remaining, places))
 
     @property
     def seat(self) -> int | None:
@@ -113,19 +113,19 @@ class View:
 
     @property
     def to_move(self) -> int | None:
-        return None if self.is_over else self._blind.to_move
+        return None if self.is_over else self._redacted.to_move
 
     @property
     def is_over(self) -> bool:
-        return self._blind.site == OVER
+        return self._redacted.site == OVER
 
     @property
     def scores(self) -> list[int]:
-        return self._rules.scores(self._blind.variables)
+        return self._rules.scores(self._redacted.variables)
 
     @property
     def winners(self) -> list[int]:
-        return self._rules.winners(self._blind.variables) if self.is_over else []
+        return self._rules.winners(self._redacted.variables) if self.is_over else []
 
     @property
     def remaining(self) -> int:
@@ -141,7 +141,7 @@ class View:
 
     @cached_property
     def zones(self) -> tuple[SeenZone, ...]:
-        return tuple(map(self._zone, range(len(self._blind.zones))))
+        return tuple(map(self._zone, range(len(self._redacted.zones))))
 
     @property
     def values(self) -> tuple[SeenValue, ...]:
@@ -168,7 +168,7 @@ class View:
 
     def parse(self, text: str) -> Move:
         """The legal move that typed text means. Raises `IllegalMove` with the rule's sentence."""
-        site = self._blind.site
+        site = self._redacted.site
         return self._rules.read(text, site, self._legal, lambda: self._draw(Random(0))[0])
 
     def cards(self, zone: str, seat: int | None = None) -> list[Card | None]:
@@ -213,58 +213,67 @@ class View:
         return (
             (self.game, self.players, self.seat) == (other.game, other.players, other.seat)
             and (self._legal, self._secrets) == (other._legal, other._secrets)
-            and by_face(self._rules, self._blind) == by_face(other._rules, other._blind)
+            and by_face(self._rules, self._redacted) == by_face(other._rules, other._redacted)
             and self.history == other.history
             and self._memory.knowledge() == other._memory.knowledge()
         )
 
     def __hash__(self) -> int:
-        return hash((self.seat, self._blind.moves, self._legal, self.history[-8:]))
+        return hash((self.seat, self._redacted.moves, self._legal, self.history[-8:]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         choice = self._remaining, self._places
-        return View, (self._memory, self._public, self._blind, self._secrets, self._legal, choice)
+        return View, (
+            self._memory,
+            self._public,
+            self._redacted,
+            self._secrets,
+            self._legal,
+            choice,
+        )
 
     def __repr__(self) -> str:
         watcher = "a spectator" if self.seat is None else f"seat {self.seat}"
-        return f"<View of {self.game.title} for {watcher}, {self._blind.moves} moves made>"
+        return f"<View of {self.game.title} for {watcher}, {self._redacted.moves} moves made>"
 
     @cached_property
     def _unknowns(self) -> Unknowns:
-        return unknowns_of(self._memory, self._blind, self._secrets)
+        return unknowns_of(self._memory, self._redacted, self._secrets)
 
     @cached_property
-    def _dealer(self) -> Dealer:
-        return Dealer(self._unknowns, [entry.family.ordered for entry in self._rules.zones.entries])
+    def _sampler(self) -> Sampler:
+        return Sampler(
+            self._unknowns, [entry.family.ordered for entry in self._rules.zones.entries]
+        )
 
     def _draw(self, random: Random) -> tuple[Snapshot, InspectableMachine[Move]]:
         """A restriction may read hidden cards, so not every deal offers the right moves."""
         machine = self._rules.machine()
         for _ in range(_TRIES):
-            snapshot = self._dealer.draw(random)
+            snapshot = self._sampler.draw(random)
             try:
                 machine.load(snapshot)
             except RulesError:
                 continue
             if not self._legal or tuple(machine.legal) == self._legal:
                 return snapshot, machine
-        place = self._rules.program.choices[self._blind.site].place
+        place = self._rules.program.choices[self._redacted.site].place
         raise error(f"none of {_TRIES} possible deals offers the same moves at this choice", place)
 
     def _cards(self, cell: int) -> list[Card | None]:
         cards = self._rules.program.cards
-        return [None if card == NONE else cards[card] for card in self._blind.zones[cell]]
+        return [None if card == NONE else cards[card] for card in self._redacted.zones[cell]]
 
     def _zone(self, cell: int) -> SeenZone:
         zone, address = self._rules.zones.entries[cell]
         face_of = self._rules.notation.faces
-        faces = [None if card == NONE else face_of[card] for card in self._blind.zones[cell]]
+        faces = [None if card == NONE else face_of[card] for card in self._redacted.zones[cell]]
         cards, played_by = tuple(self._cards(cell)), self._memory.played_by(cell, faces)
         return SeenZone(address.name, address.seats, cards, zone.ordered, zone.stacked, played_by)
 
     def _value(self, cell: int) -> Any:
         variable = self._rules.variables.entries[cell].family
-        return self._rules.notation.value(self._blind.variables[cell], variable.type)
+        return self._rules.notation.value(self._redacted.variables[cell], variable.type)
 
     def _values(self, unlisted: bool) -> tuple[SeenValue, ...]:
         program, sees = self._rules.program, self._rules.variables.seen_by(self.seat)

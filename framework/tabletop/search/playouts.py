@@ -56,7 +56,7 @@ class Playouts:
         distinct = list(dict.fromkeys(wanted))
         if not distinct:
             return []
-        found = runner.results(distinct, view.teams[view._blind.to_move], worlds, index(seed))
+        found = runner.results(distinct, view.teams[view._redacted.to_move], worlds, index(seed))
         by_move = dict(zip(distinct, found, strict=True))
         return [by_move[move].copy() for move in wanted]
 
@@ -73,7 +73,7 @@ class Playouts:
             moves = ((move.verb, move._codes) for move in legal)
             self._view = None
             runner.look_at(
-                possible_worlds(view), signature(view._rules.program, view._blind.site, moves)
+                possible_worlds(view), signature(view._rules.program, view._redacted.site, moves)
             )
             self._view = view
         return runner

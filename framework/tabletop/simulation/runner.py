@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from tabletop.backends.outcome import Outcome
 from tabletop.diagnostics import RulesError, TabletopError
 from tabletop.engine.game import Game
-from tabletop.engine.notation import Notation
+from tabletop.engine.moves.notation import Notation
 from tabletop.simulation import stepped
 from tabletop.simulation.job import RANDOM, Job
 from tabletop.simulation.tally import Tally
@@ -18,7 +18,7 @@ from tabletop.simulation.tally import Tally
 if TYPE_CHECKING:
     from tabletop.backends.wasm.machine import WasmMachine
     from tabletop.backends.wasm.random_games import RandomGames, RandomGamesModule
-    from tabletop.engine.moves import Move
+    from tabletop.engine.moves.move import Move
 
 
 class Runner:

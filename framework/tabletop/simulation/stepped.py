@@ -11,7 +11,7 @@ from tabletop import bots, chance
 from tabletop.backends.outcome import Outcome, dealer_variable
 from tabletop.diagnostics import IllegalMove, RulesError, TabletopError
 from tabletop.engine.game import Game
-from tabletop.engine.moves import Move
+from tabletop.engine.moves.move import Move
 from tabletop.engine.state import State
 from tabletop.registry import FAILURES, describe, one_line
 from tabletop.saves.record import LONGEST_EMOTE

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable
 from tabletop import bots
 from tabletop.diagnostics import IllegalMove
 from tabletop.engine.game import Game
-from tabletop.engine.moves import Move
+from tabletop.engine.moves.move import Move
 from tabletop.engine.view import View
 from tabletop.registry import FAILURES, describe, one_line
 from tabletop.saves.record import LONGEST_EMOTE

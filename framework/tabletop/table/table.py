@@ -12,7 +12,7 @@ from typing import Self
 from tabletop import bots
 from tabletop.diagnostics import IllegalMove, TabletopError
 from tabletop.engine.game import Game, checked_seed
-from tabletop.engine.moves import Move
+from tabletop.engine.moves.move import Move
 from tabletop.engine.state import State
 from tabletop.engine.view import View
 from tabletop.registry import one_line

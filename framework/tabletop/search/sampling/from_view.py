@@ -8,7 +8,7 @@ from tabletop.search.sampling.sampler import MOST_DEMANDS, PossibleWorlds
 
 
 def possible_worlds(view: View) -> PossibleWorlds:
-    unknowns, game = view._unknowns, view._dealer.any_game()
+    unknowns, game = view._unknowns, view._sampler.any_game()
     places = [
         (cell, position)
         for cell, cards in enumerate(unknowns.snapshot.zones)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from tabletop.engine.events import Event
-from tabletop.engine.moves import Move
+from tabletop.engine.moves.move import Move
 
 ON_TOP = -1
 

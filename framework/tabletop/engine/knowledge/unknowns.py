@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from tabletop.card_sets import members, set_of
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.compiler.ir.types import NONE
-from tabletop.engine.knowledge import Demand
-from tabletop.engine.memory import Memory
+from tabletop.engine.knowledge.deduction import Demand
+from tabletop.engine.knowledge.memory import Memory
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,19 +25,19 @@ class Unknowns:
     variables: tuple[tuple[int, int, int], ...]  # a cell, and the least and most that it could be
 
 
-def unknowns_of(memory: Memory, blind: Snapshot, secrets: frozenset[int]) -> Unknowns:
+def unknowns_of(memory: Memory, seen: Snapshot, secrets: frozenset[int]) -> Unknowns:
     rules, known = memory.rules, memory.knowledge()
     sees_zone = rules.zones.seen_by(memory.seat)
     hidden_zones = [zone for zone, is_seen in enumerate(sees_zone) if not is_seen]
 
     # Knowledge and the snapshot each number the copies of a face in their own way.
-    unseen = rules.program.in_play & ~set_of(c for zone in blind.zones for c in zone if c != NONE)
+    unseen = rules.program.in_play & ~set_of(c for zone in seen.zones for c in zone if c != NONE)
     tracked = 0
     for zone in hidden_zones:
         tracked |= known.maybe[zone]
     number = dict(zip(members(tracked), members(unseen), strict=True))
 
-    zones = list(blind.zones)
+    zones = list(seen.zones)
     for zone in hidden_zones:
         if zone in known.pins:
             zones[zone] = tuple(NONE if pin is None else number[pin] for pin in known.pins[zone])
@@ -45,13 +45,13 @@ def unknowns_of(memory: Memory, blind: Snapshot, secrets: frozenset[int]) -> Unk
 
     sees_variable = rules.variables.seen_by(memory.seat)
     variables = [
-        (cell, *rules.secrecy.ranges[base])
+        (cell, *rules.secret_choices.ranges[base])
         for cell in sorted(secrets)
         if not sees_variable[cell]
-        and (base := rules.variables.entries[cell].family.base) in rules.secrecy.ranges
+        and (base := rules.variables.entries[cell].family.base) in rules.secret_choices.ranges
     ]
     return Unknowns(
-        replace(blind, zones=tuple(zones)),
+        replace(seen, zones=tuple(zones)),
         tuple(cards.count(NONE) for cards in zones),
         tuple((number[card], known.zones_of(card)) for card in members(tracked)),
         tuple(demand._replace(cards=demand.cards & unseen) for demand in known.demands),

@@ -1,4 +1,4 @@
-"""Play keeps no history. When a view is wanted, the recording build catches up along the trail."""
+"""Play keeps no history. When a view is wanted, a recording machine redoes the inputs."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 from tabletop.backends.machine import InspectableMachine
 from tabletop.compiler.ir.program import Snapshot
-from tabletop.engine import notes
-from tabletop.engine.chronicle import Chronicle
 from tabletop.engine.events import Event
-from tabletop.engine.memory import Memory
-from tabletop.engine.moves import Move
+from tabletop.engine.history.inputs import InputLog, inputs_after, redo
+from tabletop.engine.history.recorder import Recorder
+from tabletop.engine.knowledge import notes
+from tabletop.engine.knowledge.memory import Memory
+from tabletop.engine.moves.move import Move
+from tabletop.engine.persistent_list import PersistentList
 from tabletop.engine.rulebook import Rulebook
-from tabletop.engine.trail import Trail, redo, steps_after
-from tabletop.engine.witness import Witness
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,43 +37,45 @@ def begin(origin: Origin, machine: InspectableMachine[Move]) -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
-    """The notes up to one point of a trail. Clones share it, so only its cache ever changes."""
+class Recording:
+    """The notes up to one point of an input log. Clones share it, so only its cache ever changes."""
 
     rules: Rulebook
     origin: Origin
-    trail: Trail
+    inputs: InputLog
     machine: InspectableMachine[Move]
-    notes: Chronicle[notes.Note]
+    notes: PersistentList[notes.Note]
     secrets: frozenset[int]
     memories: dict[int | None, tuple[Memory, int]]  # each with how many notes it has taken in
 
     @classmethod
-    def begin(cls, rules: Rulebook, origin: Origin) -> Record:
+    def begin(cls, rules: Rulebook, origin: Origin) -> Recording:
         machine = rules.recording_machine()
         if isinstance(origin, Sampled):
             machine.load(origin.snapshot)
-            return cls(rules, origin, None, machine, Chronicle(), origin.secrets, {})
-        witness = machine.listener = Witness(rules, machine, frozenset())
+            return cls(rules, origin, None, machine, PersistentList(), origin.secrets, {})
+        recorder = machine.listener = Recorder(rules, machine, frozenset())
         machine.start(origin)
         machine.listener = None
-        taken = Chronicle[notes.Note]().extended(witness.notes)
-        return cls(rules, origin, None, machine, taken, frozenset(witness.secrets), {})
+        taken = PersistentList[notes.Note]().extended(recorder.notes)
+        return cls(rules, origin, None, machine, taken, frozenset(recorder.secrets), {})
 
-    def up_to(self, trail: Trail) -> Record:
-        if trail is self.trail:
+    def up_to(self, inputs: InputLog) -> Recording:
+        if inputs is self.inputs:
             return self
         machine = self.machine.copy()
-        witness = machine.listener = Witness(self.rules, machine, self.secrets)
-        for step in steps_after(self.trail, trail):
-            if isinstance(step, Move):
-                witness.choice(step)
-            elif isinstance(step, Event):
-                witness.notes.append(step)
-            redo(step, machine)
+        recorder = machine.listener = Recorder(self.rules, machine, self.secrets)
+        for entry in inputs_after(self.inputs, inputs):
+            if isinstance(entry, Move):
+                recorder.choice(entry)
+            elif isinstance(entry, Event):
+                recorder.notes.append(entry)
+            redo(entry, machine)
         machine.listener = None
-        taken, secrets = self.notes.extended(witness.notes), frozenset(witness.secrets)
-        return Record(self.rules, self.origin, trail, machine, taken, secrets, self.memories.copy())
+        taken, secrets = self.notes.extended(recorder.notes), frozenset(recorder.secrets)
+        return Recording(
+            self.rules, self.origin, inputs, machine, taken, secrets, self.memories.copy()
+        )
 
     def memory(self, seat: int | None) -> Memory:
         memory, read = self.memories.get(seat) or (self._first_memory(seat), 0)

@@ -11,8 +11,8 @@ from random import Random
 
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.compiler.ir.types import NONE
-from tabletop.engine.matching import match
-from tabletop.engine.unknowns import Unknowns
+from tabletop.engine.knowledge.matching import match
+from tabletop.engine.knowledge.unknowns import Unknowns
 
 _MOST_COUNTING = 40_000  # steps, beyond which the deals are not counted
 _TRIES = 40  # counted deals drawn in the hope of one that meets the demands
@@ -23,7 +23,7 @@ _FIELD = (1 << _BITS) - 1
 Options = list[tuple[int, ...]]  # the zones of each card. A deal is a list of one zone for each.
 
 
-class Dealer:
+class Sampler:
     def __init__(self, unknowns: Unknowns, piles: Sequence[bool]) -> None:
         self._unknowns = unknowns
         self._piles = piles
@@ -54,23 +54,23 @@ class Dealer:
         return self._game(found, random)
 
     def _game(self, deal: list[int], random: Random) -> Snapshot:
-        blind = self._unknowns.snapshot
-        dealt: list[list[int]] = [[] for _ in blind.zones]
+        seen = self._unknowns.snapshot
+        dealt: list[list[int]] = [[] for _ in seen.zones]
         for card, zone in zip(self._cards, deal, strict=True):
             dealt[zone].append(card)
-        zones = list(blind.zones)
+        zones = list(seen.zones)
         for zone, cards in enumerate(dealt):
             if cards and self._piles[zone]:
                 random.shuffle(cards)
                 zones[zone] = tuple(cards.pop() if card == NONE else card for card in zones[zone])
             elif cards:
                 zones[zone] = tuple(sorted(cards))
-        variables = list(blind.variables)
+        variables = list(seen.variables)
         for cell, low, high in self._unknowns.variables:
             variables[cell] = random.randint(low, high)
         key, stream = random.getrandbits(64), random.getrandbits(64)
         return replace(
-            blind, zones=tuple(zones), variables=tuple(variables), hand_key=key, stream=stream
+            seen, zones=tuple(zones), variables=tuple(variables), hand_key=key, stream=stream
         )
 
     def _deal(self, random: Random) -> list[int]:

@@ -8,7 +8,7 @@ from tabletop.compiler.ir.program import Program
 from tabletop.compiler.ir.types import Variable
 
 
-class Secrecy:
+class SecretChoices:
     """Where the verb is secret, others must allow for all that any verb would have done."""
 
     def __init__(self, program: Program) -> None:

@@ -12,8 +12,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tabletop.card_sets import members, set_of
-from tabletop.engine import notes
-from tabletop.engine.matching import match
+from tabletop.engine.knowledge import notes
+from tabletop.engine.knowledge.matching import match
 from tabletop.engine.rulebook import Rulebook
 
 _MOST_DEMANDS = 64

@@ -12,7 +12,9 @@ from tabletop.compiler.ir.types import NONE, Type
 from tabletop.engine.rulebook import Rulebook
 
 
-def blinded(rules: Rulebook, true: Snapshot, seat: int | None, secrets: frozenset[int]) -> Snapshot:
+def redacted(
+    rules: Rulebook, true: Snapshot, seat: int | None, secrets: frozenset[int]
+) -> Snapshot:
     """Each unseen card becomes NONE, and each unseen secret goes back to its first value."""
     sees_zone, sees_variable = rules.zones.seen_by(seat), rules.variables.seen_by(seat)
     zones = [
@@ -23,10 +25,10 @@ def blinded(rules: Rulebook, true: Snapshot, seat: int | None, secrets: frozense
     for cell in secrets:
         if not sees_variable[cell]:
             variables[cell] = rules.variables.entries[cell].family.initial
-    blind = Snapshot(
+    seen = Snapshot(
         true.site, true.to_move, true.moves, 0, 0, tuple(variables), tuple(zones), true.locals
     )
-    return _renumbered(rules, blind) if rules.notation.has_copies else blind
+    return _renumbered(rules, seen) if rules.notation.has_copies else seen
 
 
 def by_face(rules: Rulebook, snapshot: Snapshot) -> tuple[object, ...]:
@@ -40,15 +42,15 @@ def by_face(rules: Rulebook, snapshot: Snapshot) -> tuple[object, ...]:
     return snapshot.site, snapshot.to_move, snapshot.moves, values, zones
 
 
-def _renumbered(rules: Rulebook, blind: Snapshot) -> Snapshot:
+def _renumbered(rules: Rulebook, seen: Snapshot) -> Snapshot:
     """Numbers the copies of each face by where they are seen, which hides which is which."""
-    unseen = (len(blind.zones), 0)
+    unseen = (len(seen.zones), 0)
     seen_at = {
         card: (zone, position if rules.zones.entries[zone].family.ordered else 0)
-        for zone, cards in enumerate(blind.zones)
+        for zone, cards in enumerate(seen.zones)
         for position, card in enumerate(cards)
     }
-    held = [set_of(_cards(code, type)) for code, type in _values(rules, blind)]
+    held = [set_of(_cards(code, type)) for code, type in _values(rules, seen)]
     held = [cards for cards in held if cards]
     new = [*range(len(rules.copies)), NONE]
     for face in set(rules.copies):
@@ -69,10 +71,10 @@ def _renumbered(rules: Rulebook, blind: Snapshot) -> Snapshot:
         arrange = list if rules.zones.entries[cell].family.ordered else sorted
         return tuple(arrange([new[card] for card in cards]))
 
-    values = tuple(value(code, type) for code, type in _values(rules, blind))
-    count = len(blind.variables)
-    zones = tuple(zone(cell, cards) for cell, cards in enumerate(blind.zones))
-    return replace(blind, variables=values[:count], locals=values[count:], zones=zones)
+    values = tuple(value(code, type) for code, type in _values(rules, seen))
+    count = len(seen.variables)
+    zones = tuple(zone(cell, cards) for cell, cards in enumerate(seen.zones))
+    return replace(seen, variables=values[:count], locals=values[count:], zones=zones)
 
 
 def _values(rules: Rulebook, snapshot: Snapshot) -> Iterator[tuple[int, Type]]:

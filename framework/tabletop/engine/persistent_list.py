@@ -11,8 +11,8 @@ Item = TypeVar("Item")
 _PAGE = 128
 
 
-class Chronicle(Sequence[Item]):
-    """Full pages are shared between a chronicle and those made from it. A slice is a tuple."""
+class PersistentList(Sequence[Item]):
+    """Full pages are shared between a list and those made from it. A slice is a tuple."""
 
     __slots__ = ("_last", "_pages")
 
@@ -22,11 +22,11 @@ class Chronicle(Sequence[Item]):
         self._pages = pages
         self._last = last
 
-    def extended(self, items: Iterable[Item]) -> Chronicle[Item]:
+    def extended(self, items: Iterable[Item]) -> PersistentList[Item]:
         last = (*self._last, *items)
         full = len(last) - len(last) % _PAGE
         pages = tuple(last[start : start + _PAGE] for start in range(0, full, _PAGE))
-        return Chronicle(self._pages + pages, last[full:])
+        return PersistentList(self._pages + pages, last[full:])
 
     def __len__(self) -> int:
         return len(self._pages) * _PAGE + len(self._last)
@@ -51,7 +51,7 @@ class Chronicle(Sequence[Item]):
         return chain(reversed(self._last), chain.from_iterable(map(reversed, self._pages[::-1])))
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, Chronicle):
+        if isinstance(other, PersistentList):
             return self._last == other._last and self._pages == other._pages
         return tuple(self) == tuple(other) if isinstance(other, list | tuple) else NotImplemented
 

@@ -23,7 +23,7 @@ class Entry(NamedTuple, Generic[Declared]):
     address: Address
 
 
-class Directory(Generic[Declared]):
+class CellDirectory(Generic[Declared]):
     def __init__(self, noun: str, families: Iterable[Declared], teams: tuple[int, ...]) -> None:
         self._noun = noun
         self._teams = teams

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from tabletop.engine import notes
-from tabletop.engine.chronicle import Chronicle
 from tabletop.engine.events import Event
-from tabletop.engine.knowledge import Knowledge
+from tabletop.engine.knowledge import notes
+from tabletop.engine.knowledge.deduction import Knowledge
+from tabletop.engine.persistent_list import PersistentList
 from tabletop.engine.rulebook import Rulebook
 
 # By open zone, each face that came from a player's zone, with that seat, in order of arrival.
@@ -23,9 +23,9 @@ class Memory:
         self,
         rules: Rulebook,
         seat: int | None,
-        history: Chronicle[Event],
+        history: PersistentList[Event],
         arrivals: Arrivals,
-        clues: tuple[Knowledge | None, Chronicle[notes.Clue]],
+        clues: tuple[Knowledge | None, PersistentList[notes.Clue]],
     ) -> None:
         self.rules = rules
         self.seat = seat
@@ -35,13 +35,13 @@ class Memory:
 
     @classmethod
     def blank(cls, rules: Rulebook, seat: int | None) -> Memory:
-        return cls(rules, seat, Chronicle(), {}, (None, Chronicle()))
+        return cls(rules, seat, PersistentList(), {}, (None, PersistentList()))
 
     def after(self, whole_notes: Iterable[notes.Note]) -> Memory:
         onlooker = _Onlooker(self)
         for note in whole_notes:
             onlooker.see(note)
-        known, clues = (None, Chronicle()) if onlooker.saw_gather else self._clues
+        known, clues = (None, PersistentList()) if onlooker.saw_gather else self._clues
         history = self.history.extended(onlooker.events)
         pending = known, clues.extended(onlooker.clues)
         return Memory(self.rules, self.seat, history, onlooker.arrivals, pending)
@@ -52,7 +52,7 @@ class Memory:
             known = known.copy() if known else Knowledge.gathered(self.rules)
             for clue in clues:
                 known.learn(clue)
-            self._clues = known, Chronicle()
+            self._clues = known, PersistentList()
         return known
 
     def seated(self, seat: int | None, zones: Sequence[tuple[int, ...]]) -> Memory:
@@ -63,7 +63,7 @@ class Memory:
         for zone, is_seen in enumerate(self.rules.zones.seen_by(seat)):
             if is_seen and zones[zone]:
                 clues.append(notes.Revealed(tuple(faces[card] for card in zones[zone]), zone))
-        pending = known, Chronicle[notes.Clue]().extended(clues)
+        pending = known, PersistentList[notes.Clue]().extended(clues)
         return Memory(self.rules, seat, self.history, self.arrivals, pending)
 
     def played_by(self, zone: int, faces: Sequence[int | None]) -> tuple[int | None, ...]:
@@ -115,7 +115,7 @@ class _Onlooker:
         is_own = choice.seat == self._seat
         if not is_own and ask.secret and len(ask.alternatives) > 1:
             self._last_move = Event("move", choice.seat, _wording=("a secret move",))
-            self.clues += map(notes.Unordered, self._rules.secrecy.reordered[choice.site])
+            self.clues += map(notes.Unordered, self._rules.secret_choices.reordered[choice.site])
         else:
             is_seen = [
                 is_own or (not ask.secret and (zones is None or any(self._sees[z] for z in zones)))

@@ -1,17 +1,17 @@
-"""Takes the referee's notes. The recording build calls it just before any card moves."""
+"""Takes the referee's notes. A recording machine calls it just before any card moves."""
 
 from __future__ import annotations
 
 from tabletop.backends.machine import InspectableMachine
 from tabletop.card_sets import members
 from tabletop.compiler.ir import nodes as ir
-from tabletop.engine import notes
 from tabletop.engine.events import Event
-from tabletop.engine.moves import Move
+from tabletop.engine.knowledge import notes
+from tabletop.engine.moves.move import Move
 from tabletop.engine.rulebook import Rulebook
 
 
-class Witness:
+class Recorder:
     def __init__(
         self, rules: Rulebook, machine: InspectableMachine[Move], secrets: frozenset[int]
     ) -> None:
@@ -33,7 +33,7 @@ class Witness:
             return tuple(at.zone.base + evaluate(at.index, given) for at in zones)
 
         seen_with = tuple(cells_of(one.seen_with) for one in parameters)
-        for variable, index in self._rules.secrecy.stored[site]:
+        for variable, index in self._rules.secret_choices.stored[site]:
             cells = range(variable.size) if index is None else [evaluate(index, {})]
             self.secrets.update(variable.base + cell for cell in cells)
         self.notes.append(notes.Choice(int(self._machine.to_move), move, site, seen_with))

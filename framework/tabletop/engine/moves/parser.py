@@ -13,9 +13,9 @@ from tabletop.compiler.ir.program import Program
 from tabletop.compiler.ir.types import Type
 from tabletop.diagnostics import IllegalMove, printable
 from tabletop.engine.events import Mention, Wording, in_words, plain_word
-from tabletop.engine.moves import Move, kinds_of
-from tabletop.engine.notation import Notation
-from tabletop.engine.spellings import Spellings, spellings_of, squashed, words_of
+from tabletop.engine.moves.move import Move, kinds_of
+from tabletop.engine.moves.notation import Notation
+from tabletop.engine.moves.spellings import Spellings, spellings_of, squashed, words_of
 
 _LONGEST = 400  # characters, of a move that is not typed exactly
 _WORDS_A_NAME = 8
@@ -28,7 +28,7 @@ _NUMBER = re.compile(r"(?:#|seat|team)?([+-]?[0-9]+)")
 Reading = tuple[ir.Alternative, tuple[int, ...]]
 
 
-class Reader:
+class MoveParser:
     def __init__(self, program: Program, notation: Notation) -> None:
         self._program = program
         self._notation = notation

@@ -1,0 +1,1 @@
+"""What one seat remembers and can work out, and the whole games that would fit it."""
