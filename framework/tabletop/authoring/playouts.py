@@ -45,7 +45,7 @@ def play_out(rules: Rulebook, seed: int, hands: int | None = None) -> Playout:
                 if hands is not None and hand > hands:
                     return Playout(moves)
                 if moves >= LONGEST_GAME:
-                    return Playout(moves, _long_match(state, rules, hand - 1))
+                    return Playout(moves, _long_match(state, hand - 1))
             moves += 1
             if moves - moves_before_hand > LONGEST_GAME - _LAST_STRETCH:
                 sites[state._snapshot().site] += 1
@@ -60,9 +60,9 @@ def play_out(rules: Rulebook, seed: int, hands: int | None = None) -> Playout:
     return Playout(moves, Diagnostic(message, place, help))
 
 
-def _long_match(state: State, rules: Rulebook, hands: int) -> Diagnostic:
+def _long_match(state: State, hands: int) -> Diagnostic:
     """Only a note: each hand ends, and players who try to win may well reach the goal."""
     scores = ", ".join(map(str, state.scores))
     message = f"random play has not ended this game after {hands:,} hands; the scores are {scores}"
-    place = rules.game.outline.declared_options["hands"].place
+    place = state.game.outline.declared_options["hands"].place
     return Diagnostic(message, place, "see that the game can end", severity="note")

@@ -7,12 +7,15 @@ from collections.abc import Mapping
 from operator import index
 from typing import Any
 
+from tabletop.backends.machine import InspectableMachine
 from tabletop.cards import Deck
 from tabletop.compiler import check
 from tabletop.compiler.ir.program import Program
 from tabletop.compiler.syntax import ruleset_from_texts
 from tabletop.compiler.syntax.tree import Ruleset
 from tabletop.engine.cell_directory import NoSuchThing
+from tabletop.engine.history.recording import Origin
+from tabletop.engine.moves.move import Move
 from tabletop.engine.possibilities import Possibilities, possibilities_of
 from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.state import State
@@ -55,6 +58,10 @@ class Game:
             lowered = check.lower(self.ruleset, self.outline, players)
             self._programs.setdefault(players, lowered.program)
         return self._programs[players]
+
+    def _state(self, rules: Rulebook, origin: Origin, machine: InspectableMachine[Move]) -> State:
+        """A view's sample is made here, since a state makes views and a view cannot import it."""
+        return State(rules, origin, machine)
 
     def _rulebook(self, players: int | None) -> Rulebook:
         if type(players) is int and players in self._rulebooks:

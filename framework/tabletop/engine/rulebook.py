@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from tabletop.backends.factory import python_machine
 from tabletop.backends.machine import InspectableMachine
@@ -17,13 +17,16 @@ from tabletop.engine.moves.notation import Notation
 from tabletop.engine.moves.parser import MoveParser
 from tabletop.engine.secret_choices import SecretChoices
 
-if TYPE_CHECKING:
-    from tabletop.engine.game import Game
+
+class Owner(Protocol):
+    """The `Game`, as far as anything below it may know. A pickle finds its rulebook through it."""
+
+    def _rulebook(self, players: int | None) -> Rulebook: ...
 
 
 class Rulebook:
-    def __init__(self, game: Game, program: Program, traced: bool = False) -> None:
-        self.game = game
+    def __init__(self, owner: Owner, program: Program, traced: bool = False) -> None:
+        self.owner = owner
         self.program = program
         self.notation = Notation(program)
         self.zones = CellDirectory("zone", program.zones, program.teams)
@@ -34,7 +37,7 @@ class Rulebook:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self.game._rulebook, (self.program.players,)
+        return self.owner._rulebook, (self.program.players,)
 
     def machine(self) -> InspectableMachine[Move]:
         """A new machine to play on, which takes no notes."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from tabletop.backends.machine import InspectableMachine
 from tabletop.cards import Card
@@ -41,7 +41,7 @@ class State:
 
     @property
     def game(self) -> Game:
-        return self._rules.game
+        return cast("Game", self._rules.owner)
 
     @property
     def players(self) -> int:

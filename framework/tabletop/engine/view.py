@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from operator import index
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from tabletop.backends.machine import InspectableMachine
 from tabletop.cards import Card
@@ -101,7 +101,7 @@ class View:
 
     @property
     def game(self) -> Game:
-        return self._rules.game
+        return cast("Game", self._rules.owner)
 
     @property
     def players(self) -> int:
@@ -180,11 +180,10 @@ class View:
 
     def sample(self, seed: int | None = None) -> State:
         """A possible state, made from this view alone. This seat's view of it equals this view."""
-        from tabletop.engine.state import State  # which imports this module
-
         snapshot, machine = self._draw(Random(None if seed is None else index(seed)))
         memories = {None: self._public, self.seat: self._memory}
-        return State(self._rules, Sampled(snapshot, self._secrets, memories), machine)
+        origin = Sampled(snapshot, self._secrets, memories)
+        return self.game._state(self._rules, origin, machine)
 
     def to_json(self) -> dict[str, Any]:
         content = {
