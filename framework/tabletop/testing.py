@@ -6,7 +6,7 @@ import os
 from collections.abc import Callable, Iterable
 
 from tabletop import folders
-from tabletop.authoring import bot_trials, conformance
+from tabletop.authoring.conformance import bot_checks, game_checks
 from tabletop.catalogue import load
 from tabletop.engine.game import Game
 
@@ -24,7 +24,7 @@ def check_game(game: _AnyGame, *, games: int = 3, seed: int = 0) -> None:
     __tracebackhide__ = True
     if games < 1:
         raise ValueError("`games` must be 1 or more")
-    conformance.check(_one_hand_of(game), games, seed)
+    game_checks.check(_one_hand_of(game), games, seed)
 
 
 def check_bot(
@@ -43,7 +43,7 @@ def check_bot(
         raise ValueError("`moves` must be 1 or more")
     chosen = [games] if isinstance(games, Game | str | os.PathLike) else games
     loaded = map(_one_hand_of, folders.shipped_games().values() if chosen is None else chosen)
-    bot_trials.check(factory_or_spec, loaded, moves, seed, only_suited=games is None)
+    bot_checks.check(factory_or_spec, loaded, moves, seed, only_suited=games is None)
 
 
 def _one_hand_of(game: _AnyGame) -> Game:

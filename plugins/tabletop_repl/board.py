@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from tabletop_repl import text
 from tabletop_repl.frame import Frame
-from tabletop_repl.look import Look, heading
-from tabletop_repl.offers import offers
+from tabletop_repl.move_summary import offers
 from tabletop_repl.seats import Seats, is_blank
+from tabletop_repl.style import Style, heading
 from tabletop_repl.text import DIM, STRONG, Line, styled
 from tabletop_repl.zones import Zones
 
@@ -17,10 +17,10 @@ _MOST_OFFER_LINES = 3
 
 
 def draw(
-    frame: Frame, look: Look, cells: int, rows: int, message: Sequence[Line] = ()
+    frame: Frame, style: Style, cells: int, rows: int, message: Sequence[Line] = ()
 ) -> list[Line]:
     """Exactly `rows` lines. Cards are drawn smaller before anything is left out."""
-    board = Board(frame, look, cells)
+    board = Board(frame, style, cells)
     top, asked = board.title(), board.question()
     several = frame.view.players > 1
     seat_rows = rows // 2
@@ -42,7 +42,7 @@ def draw(
     log, is_all_news = board.log(room - (room > _LEAST_LOG + 1))
     if ruled:
         rule = "" if is_all_news else "── type last to see what came before "
-        top.append(styled(look.drawn(rule.ljust(cells, "─")[:cells]), DIM))
+        top.append(styled(style.drawn(rule.ljust(cells, "─")[:cells]), DIM))
     lines = top + log + [[] for _ in range(room - len(log))] + bottom
     if len(lines) > rows:
         warning = styled("There is more than fits here: type table to see it all.", DIM)
@@ -51,10 +51,10 @@ def draw(
 
 
 class Board:
-    def __init__(self, frame: Frame, look: Look, cells: int) -> None:
-        self._frame, self._view, self._look, self._cells = frame, frame.view, look, cells
-        self.seats = Seats(frame, look, cells)
-        self.zones = Zones(frame, look, cells, self.seats.zones_shown)
+    def __init__(self, frame: Frame, style: Style, cells: int) -> None:
+        self._frame, self._view, self._style, self._cells = frame, frame.view, style, cells
+        self.seats = Seats(frame, style, cells)
+        self.zones = Zones(frame, style, cells, self.seats.zones_shown)
 
     def whole(self) -> list[Line]:
         cards = self.zones.middle(tall=False, upright=False) + self.zones.own(tall=False)
@@ -70,7 +70,7 @@ class Board:
         for value in view.values:
             ours = not value.seats or view.players == 1
             if ours and not is_blank(value.value) and value.name != "hand_number":
-                shown = self._look.value(value.kind, value.value, view.teams)
+                shown = self._style.value(value.kind, value.value, view.teams)
                 name = heading(value.name)
                 parts.append(
                     styled(name) if value.value is True else styled(f"{name} ", DIM) + shown
@@ -98,15 +98,15 @@ class Board:
         return lines[-rows:] if rows > 0 else [], whole_from <= first_fresh
 
     def question(self) -> list[Line]:
-        view, look = self._view, self._look
+        view, style = self._view, self._style
         if self._frame.paused or view.to_move is None:
             return [[]]
         if not view.legal_moves():
-            return [styled(f"Waiting for {look.names[view.to_move]}...", DIM)]
+            return [styled(f"Waiting for {style.names[view.to_move]}...", DIM)]
         lead = f"Choose {view.remaining}:" if view.remaining > 1 else "Your move:"
-        first, *others = offers(view, look)
+        first, *others = offers(view, style)
         parts = [styled(f"{lead} ", STRONG) + first, *others]
-        lines = text.flowed(parts, self._cells, look.drawn("  ·  "), len(lead) + 1)
+        lines = text.flowed(parts, self._cells, style.drawn("  ·  "), len(lead) + 1)
         if len(lines) > _MOST_OFFER_LINES:
             lines[_MOST_OFFER_LINES - 1 :] = [styled("and more: type moves to see them all", DIM)]
         return lines

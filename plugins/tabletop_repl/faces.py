@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from tabletop import Card
 from tabletop_repl import text
-from tabletop_repl.look import Look
+from tabletop_repl.style import Style
 from tabletop_repl.text import DIM, Line
 
 
@@ -15,34 +15,36 @@ from tabletop_repl.text import DIM, Line
 class Face:
     card: Card | None
     framed: bool = True  # The frame marks a card without the help of colour.
-    style: str = ""
+    emphasis: str = ""
     label: Line | None = None
     empty: bool = False  # a place for a card
     apart: bool = False  # from the card before it
 
 
-def drawn(faces: Sequence[Face], look: Look, cells: int, tall: bool, edge: str = DIM) -> list[Line]:
+def drawn(
+    faces: Sequence[Face], style: Style, cells: int, tall: bool, edge: str = DIM
+) -> list[Line]:
     if not tall:
-        return text.flowed([_flat(face, look, edge) for face in faces], cells - 2, indent=0)
-    inner = max([3, *(text.width(look.card(face.card)) for face in faces)])
+        return text.flowed([_flat(face, style, edge) for face in faces], cells - 2, indent=0)
+    inner = max([3, *(text.width(style.card(face.card)) for face in faces)])
     lines: list[Line] = []
     while faces:
         count = len(faces)
-        while count > 1 and text.width(_boxes(faces[:count], look, inner, edge)[0]) > cells:
+        while count > 1 and text.width(_boxes(faces[:count], style, inner, edge)[0]) > cells:
             count -= 1
-        lines += _boxes(faces[:count], look, inner, edge)
+        lines += _boxes(faces[:count], style, inner, edge)
         faces = faces[count:]
     return lines
 
 
-def _flat(face: Face, look: Look, edge: str) -> Line:
-    card = text.restyled(look.card(face.card), face.style)
+def _flat(face: Face, style: Style, edge: str) -> Line:
+    card = text.restyled(style.card(face.card), face.emphasis)
     if face.label:
         card = [*face.label, (DIM, ":"), *card]
     return [(edge, "["), *card, (edge, "]")] if face.framed and edge != DIM else card
 
 
-def _boxes(faces: Sequence[Face], look: Look, inner: int, edge: str) -> list[Line]:
+def _boxes(faces: Sequence[Face], style: Style, inner: int, edge: str) -> list[Line]:
     top: Line = []
     middle: Line = []
     bottom: Line = []
@@ -50,7 +52,7 @@ def _boxes(faces: Sequence[Face], look: Look, inner: int, edge: str) -> list[Lin
 
     def wall(left: bool, right: bool) -> None:
         glyphs = ("   ", "╭│╰", "╮│╯", "┬│┴")[2 * left + right]
-        for line, glyph in zip((top, middle, bottom), look.drawn(glyphs), strict=True):
+        for line, glyph in zip((top, middle, bottom), style.drawn(glyphs), strict=True):
             line.append((edge, glyph))
         labels.append(("", " "))
 
@@ -61,24 +63,24 @@ def _boxes(faces: Sequence[Face], look: Look, inner: int, edge: str) -> list[Lin
             framed = False
         wall(framed, face.framed)
         framed = face.framed
-        rule = (edge, look.drawn("─" if framed else " ") * inner)
-        back = [("class:back", look.drawn(" " if face.empty else "▒") * inner)]
-        card = look.card(face.card) if face.card else back
+        rule = (edge, style.drawn("─" if framed else " ") * inner)
+        back = [("class:back", style.drawn(" " if face.empty else "▒") * inner)]
+        card = style.card(face.card) if face.card else back
         top.append(rule)
-        middle += text.padded(text.restyled(card, face.style), inner, "^")
+        middle += text.padded(text.restyled(card, face.emphasis), inner, "^")
         bottom.append(rule)
         labels += text.padded(face.label or [], inner, "^")
     wall(framed, False)
     return [top, middle, bottom] + ([labels] if any(face.label for face in faces) else [])
 
 
-def named(faces: Sequence[Face], look: Look, cells: int, slot: int) -> list[Line] | None:
+def named(faces: Sequence[Face], style: Style, cells: int, slot: int) -> list[Line] | None:
     """Cards in slots of one width with their players' names beneath, if one row will hold them."""
     if slot * len(faces) > cells:
         return None
     columns = []
     for face in faces:
-        boxes = drawn([Face(face.card, style=face.style)], look, cells, tall=True)
+        boxes = drawn([Face(face.card, emphasis=face.emphasis)], style, cells, tall=True)
         if text.width(boxes[0]) > slot:
             return None
         label = text.clipped(face.label or [], slot - 1)

@@ -8,8 +8,8 @@ from itertools import pairwise
 
 import tabletop
 from tabletop_repl import text
-from tabletop_repl.look import Look, heading
 from tabletop_repl.story import Story
+from tabletop_repl.style import Style, heading
 from tabletop_repl.text import ACCENT, DIM, STRONG, Line, styled
 from tabletop_repl.wording import EMOTES, sides
 
@@ -57,18 +57,18 @@ def rules_page(game: tabletop.Game) -> list[Line]:
     return lines
 
 
-def standings(view: tabletop.View, look: Look) -> list[tuple[str, int]]:
-    totals = [(look.owners(side), view.scores[side[0]]) for side in sides(view)]
+def standings(view: tabletop.View, style: Style) -> list[tuple[str, int]]:
+    totals = [(style.owners(side), view.scores[side[0]]) for side in sides(view)]
     return sorted(totals, key=lambda pair: pair[1], reverse=not view.game.lowest_wins)
 
 
-def score_line(view: tabletop.View, look: Look) -> str:
-    return "Scores: " + ", ".join(f"{name} {score}" for name, score in standings(view, look)) + "."
+def score_line(view: tabletop.View, style: Style) -> str:
+    return "Scores: " + ", ".join(f"{name} {score}" for name, score in standings(view, style)) + "."
 
 
 def score_sheet(view: tabletop.View, story: Story, cells: int | None) -> list[Line]:
     """What each side scored in each hand: a grid, or with no width to fit, sentences."""
-    look, everyone = story.look, sides(view)
+    style, everyone = story.style, sides(view)
     totals = [(0,) * view.players, *story.totals]
     # Scores need not start from nothing, so the first line is a total and the rest are changes.
     hands = [
@@ -76,7 +76,7 @@ def score_sheet(view: tabletop.View, story: Story, cells: int | None) -> list[Li
         for n, (before, after) in enumerate(pairwise(totals))
     ]
     goal = styled(f"The {'lowest' if view.game.lowest_wins else 'highest'} score wins.", DIM)
-    names = [look.owners(side) for side in everyone]
+    names = [style.owners(side) for side in everyone]
     rows = [[styled("Hand", DIM), *(styled(name, DIM) for name in names)]]
     rows += [
         [styled(str(n), DIM), *(styled(gain) for gain in hand)] for n, hand in enumerate(hands, 1)
@@ -91,18 +91,18 @@ def score_sheet(view: tabletop.View, story: Story, cells: int | None) -> list[Li
         )
         for n, hand in enumerate(hands, 1)
     ]
-    return [*lines, styled(score_line(view, look)), goal]
+    return [*lines, styled(score_line(view, style)), goal]
 
 
 def last_page(story: Story) -> list[Line]:
-    look, lines = story.look, []
+    style, lines = story.style, []
     if trick := story.last_trick:
         plays = [
-            styled(f"{look.names[seat]} ") + look.card(card)
+            styled(f"{style.names[seat]} ") + style.card(card)
             for card, seat in zip(trick.spot.cards, trick.spot.played_by, strict=True)
             if seat is not None
         ]
-        taken = f". Taken by {look.owners(trick.takers)}." if trick.takers else "."
+        taken = f". Taken by {style.owners(trick.takers)}." if trick.takers else "."
         label = styled(f"Last {heading(trick.spot.name).lower()}: ", STRONG)
         lines += [label + text.joined(plays, ", ") + styled(taken), []]
     lines += [sentence.line for sentence in story.sentences[story.fresh :]]
@@ -133,13 +133,13 @@ def closing_words(story: Story) -> list[Line]:
     return [sentence.line for sentence in recent[start:] if sentence.kind != "hand"]
 
 
-def verdict(view: tabletop.View, look: Look) -> Line:
+def verdict(view: tabletop.View, style: Style) -> Line:
     winners = list(view.winners)
     losers = [seat for seat in range(view.players) if seat not in winners]
     if not winners:
         result = "Nobody wins."
     elif len(winners) > 4 and len(losers) < len(winners):
-        result = f"Everyone but {look.owners(losers)} wins." if losers else "Everyone wins."
+        result = f"Everyone but {style.owners(losers)} wins." if losers else "Everyone wins."
     else:
-        result = f"{look.owners(winners)} win{'s' * (len(winners) == 1)}."
+        result = f"{style.owners(winners)} win{'s' * (len(winners) == 1)}."
     return styled(f"Game over. {result}", f"{STRONG} {ACCENT}")

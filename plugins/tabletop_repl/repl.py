@@ -11,11 +11,11 @@ from collections.abc import Sequence
 import tabletop
 from tabletop_repl import board, pages, text
 from tabletop_repl.board import Board
-from tabletop_repl.entry import completions
 from tabletop_repl.frame import Frame
 from tabletop_repl.screen import Screen
-from tabletop_repl.sitting import Reply, Sitting
+from tabletop_repl.session import Reply, Session
 from tabletop_repl.text import ACCENT, DIM, STRONG, Line, styled
+from tabletop_repl.typed_moves import completions
 from tabletop_repl.wording import EMOTES
 
 # How long each moment is shown, as a multiple of the pace.
@@ -39,8 +39,8 @@ def run(table: tabletop.Table) -> None:
 class _Repl:
     def __init__(self, table: tabletop.Table) -> None:
         self._table = table
-        self._sitting = Sitting(table, sys.stdout.encoding)
-        self._look = self._sitting.look
+        self._session = Session(table, sys.stdout.encoding)
+        self._style = self._session.style
         self._screen = Screen(self._draw, self._enter, self._complete, self._footer)
         self._frame = self._present()
         self._message: list[Line] = []
@@ -63,18 +63,18 @@ class _Repl:
             await playing
 
     def print_ending(self) -> None:
-        sitting, (cells, _) = self._sitting, self._screen.size
+        session, (cells, _) = self._session, self._screen.size
         if not self._table.is_over:
-            self._screen.print([*sitting.notices(), styled("You leave the table.")])
+            self._screen.print([*session.notices(), styled("You leave the table.")])
             return
-        view = self._table.view(sitting.viewer if len(sitting.people) == 1 else None)
-        story = sitting.story(view)
+        view = self._table.view(session.viewer if len(session.people) == 1 else None)
+        story = session.story(view)
         lines = [styled(view.game.title, STRONG)]
         # The sheet comes first, so that a long one cannot push the result off the screen.
         if story.totals or max(map(abs, view.scores)) > 1:
             lines += pages.score_sheet(view, story, cells)[:-1]
         lines += text.flowed(pages.closing_words(story), cells)
-        lines += [*self._message, *sitting.notices(), pages.verdict(view, self._look)]
+        lines += [*self._message, *session.notices(), pages.verdict(view, self._style)]
         self._screen.print([part for line in lines for part in text.wrapped(line, cells)])
 
     async def _play(self) -> None:
@@ -82,9 +82,9 @@ class _Repl:
             await asyncio.sleep(0)
         while not self._table.is_over:
             before = self._frame.view
-            if self._sitting.must_hand_over:
+            if self._session.must_hand_over:
                 await self._hand_over()
-            elif self._sitting.bot_to_move:
+            elif self._session.bot_to_move:
                 self._show(self._frame)
                 await asyncio.to_thread(self._table.play_bot)
                 await self._follow(before)
@@ -104,12 +104,12 @@ class _Repl:
             if self._page_top >= len(self._page):
                 self._page = ()
             return Reply("note")
-        reply = await asyncio.to_thread(self._sitting.answer, line, cells)
+        reply = await asyncio.to_thread(self._session.answer, line, cells)
         if reply.kind == "quit":
             raise _Leaving
         self._page, self._page_top = (), 0
         if reply.kind in ("page", "table"):
-            lines = reply.lines or Board(self._frame, self._look, cells).whole()
+            lines = reply.lines or Board(self._frame, self._style, cells).whole()
             self._page = [part for line in lines for part in _wrapped(line, cells)]
         else:
             self._message = list(reply.lines)
@@ -122,16 +122,16 @@ class _Repl:
     async def _follow(self, before: tabletop.View) -> None:
         """Shows what a move led to, stopping where the rules cleared cards away."""
         now = self._present()
-        view, story = now.view, self._sitting.story(now.view)
+        view, story = now.view, self._session.story(now.view)
         start = len(before.history)
         events = view.history[start:]
         if held := now.held_back(before, story):
             await self._linger(held, _END_OF_HAND if story.hand_began >= start else _TRICK)
             now = self._present()
         self._frame = now
-        if self._sitting.must_hand_over and self._sitting.viewer is not None:
+        if self._session.must_hand_over and self._session.viewer is not None:
             await self._linger(now, _BEFORE_HAND_OVER)
-        elif self._sitting.bot_to_move or view.is_over:
+        elif self._session.bot_to_move or view.is_over:
             seen = any(e.kind != "move" and (e.kind != "cards" or not e.chosen) for e in events)
             seen = seen or any(e.kind == "move" and e.verb and None not in e.args for e in events)
             crowd = min(1, _LARGEST_UNHURRIED_TABLE / view.players)
@@ -142,7 +142,7 @@ class _Repl:
         self._show(frame)
         while self._typed or self._page or not self._hurried:
             try:
-                async with asyncio.timeout(None if self._page else beats * self._sitting.pace):
+                async with asyncio.timeout(None if self._page else beats * self._session.pace):
                     line = await self._next_line()
             except TimeoutError:
                 return
@@ -153,24 +153,24 @@ class _Repl:
                     return
             else:
                 self._hurried, self._page = True, ()
-                if line.strip() and self._sitting.people:
+                if line.strip() and self._session.people:
                     self._typed.appendleft(line)  # A move typed ahead waits for its turn.
                 return
             self._show(frame if frame.paused else self._frame)
 
     def _is_for_the_turn(self, line: str) -> bool:
         about_moves = line.strip().lower() in ("hint", "moves")
-        return about_moves or not self._sitting.is_command(line, self._sitting.view())
+        return about_moves or not self._session.is_command(line, self._session.view())
 
     async def _hand_over(self) -> None:
         seat = self._table.to_move
         assert seat is not None
-        self._sitting.viewer = None
+        self._session.viewer = None
         self._typed.clear()
         self._message = []
         self._screen.forget()
         self._frame = self._present()
-        invitation = f"Pass the keyboard to {self._look.names[seat]}, then press Enter."
+        invitation = f"Pass the keyboard to {self._style.names[seat]}, then press Enter."
         self._page, self._page_top = (
             [[], *_wrapped(styled(invitation, STRONG), self._screen.size[0])],
             0,
@@ -181,25 +181,25 @@ class _Repl:
         if (await self._next_line()).strip().lower() in ("quit", "/quit"):
             raise _Leaving
         self._screen.forget()
-        self._sitting.viewer, self._page = seat, ()
+        self._session.viewer, self._page = seat, ()
         self._frame = self._present()
 
     def _present(self) -> Frame:
-        view = self._sitting.view()
-        return Frame.of(view, self._sitting.story(view))
+        view = self._session.view()
+        return Frame.of(view, self._session.story(view))
 
     def _show(self, frame: Frame) -> None:
         self._frame = frame
-        self._message += self._sitting.notices()
-        screen, viewer = self._screen, self._sitting.viewer
-        name = "" if viewer is None else self._look.short_name(viewer)
+        self._message += self._session.notices()
+        screen, viewer = self._screen, self._session.viewer
+        name = "" if viewer is None else self._style.short_name(viewer)
         screen.prompt = (
             styled(f"{name}> ", f"{STRONG} {ACCENT}") if frame.is_asking else styled("  ", DIM)
         )
         screen.app.invalidate()
 
     def _footer(self) -> str:
-        if self._sitting.viewer is None and self._sitting.must_hand_over:
+        if self._session.viewer is None and self._session.must_hand_over:
             return ""
         if self._page:
             more = self._page_top + self._screen.size[1] < len(self._page)
@@ -211,10 +211,10 @@ class _Repl:
     def _draw(self, cells: int, rows: int) -> Sequence[Line]:
         if self._page:
             return self._page[self._page_top :][:rows]
-        return board.draw(self._frame, self._look, cells, rows, self._message)
+        return board.draw(self._frame, self._style, cells, rows, self._message)
 
     def _complete(self, typed: str) -> list[str]:
-        return completions(typed, self._sitting.view(), self._look, [*pages.COMMANDS, *EMOTES])
+        return completions(typed, self._session.view(), self._style, [*pages.COMMANDS, *EMOTES])
 
     def _enter(self, line: str) -> None:
         self._typed.append(line)

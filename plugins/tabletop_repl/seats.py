@@ -9,8 +9,8 @@ from itertools import zip_longest
 import tabletop
 from tabletop_repl import text
 from tabletop_repl.frame import Frame
-from tabletop_repl.look import Look, heading
 from tabletop_repl.scene import Spot
+from tabletop_repl.style import Style, heading
 from tabletop_repl.text import ACCENT, DIM, STRONG, Line, styled
 
 _WIDEST_CELL = 30
@@ -25,7 +25,7 @@ class Column:
     zone: str | None = None  # whose cards it shows in full
 
 
-def _value_columns(frame: Frame, look: Look) -> list[Column]:
+def _value_columns(frame: Frame, style: Style) -> list[Column]:
     view, columns = frame.view, []
     if len(set(view.teams)) < view.players:
         columns.append(Column("Team", [styled(str(team + 1)) for team in view.teams]))
@@ -36,7 +36,7 @@ def _value_columns(frame: Frame, look: Look) -> list[Column]:
         if value.seats and not is_blank(value.value):
             for seat in value.seats:
                 row = cells.setdefault(value.name, [[] for _ in range(view.players)])
-                row[seat] = look.value(value.kind, value.value, view.teams)
+                row[seat] = style.value(value.kind, value.value, view.teams)
     return columns + [Column(heading(name), row) for name, row in cells.items()]
 
 
@@ -44,7 +44,7 @@ def is_blank(value: object) -> bool:
     return value is None or value is False or value in ([], ())
 
 
-def _zone_columns(view: tabletop.View, spots: Sequence[Spot], look: Look) -> list[Column]:
+def _zone_columns(view: tabletop.View, spots: Sequence[Spot], style: Style) -> list[Column]:
     """Cards where other players' can be seen and will fit, and otherwise how many there are."""
     families: dict[str, dict[int, Spot]] = {}
     for spot in spots:
@@ -54,7 +54,7 @@ def _zone_columns(view: tabletop.View, spots: Sequence[Spot], look: Look) -> lis
     columns = []
     for name, owned in families.items():
         row = [owned.get(seat, Spot(name)) for seat in range(view.players)]
-        faces = [contents(spot, look) if spot.cards else [] for spot in row]
+        faces = [contents(spot, style) if spot.cards else [] for spot in row]
         open_to_us = any(spot.face_up and view.seat not in spot.seats for spot in row)
         if open_to_us and max(map(text.width, faces)) <= _WIDEST_CELL:
             columns.append(Column(heading(name), faces, "<", name))
@@ -76,26 +76,26 @@ def _repeats_a_value(row: Sequence[Spot], view: tabletop.View) -> bool:
     return any(spot.stacked for spot in row) and sizes in counts.values()
 
 
-def contents(spot: Spot, look: Look) -> Line:
+def contents(spot: Spot, style: Style) -> Line:
     """A zone's cards on one line."""
     size = len(spot.cards)
     if not size:
         return styled("empty", DIM)
     if spot.places:
         pairs = zip(spot.places, spot.cards, strict=True)
-        return text.joined(styled(f"{place}:", DIM) + look.card(card) for place, card in pairs)
+        return text.joined(styled(f"{place}:", DIM) + style.card(card) for place, card in pairs)
     if not spot.face_up:
         return styled(text.counted(size, "card"))
     if spot.stacked:
-        return look.card(spot.cards[-1]) + (styled(f" ({size})", DIM) if size > 1 else [])
-    return look.cards(spot.cards if spot.ordered else look.sorted(spot.cards))
+        return style.card(spot.cards[-1]) + (styled(f" ({size})", DIM) if size > 1 else [])
+    return style.cards(spot.cards if spot.ordered else style.sorted(spot.cards))
 
 
 class Seats:
-    def __init__(self, frame: Frame, look: Look, cells: int) -> None:
-        self._view, self._look, self._cells = frame.view, look, cells
+    def __init__(self, frame: Frame, style: Style, cells: int) -> None:
+        self._view, self._style, self._cells = frame.view, style, cells
         self._to_move = None if frame.paused else frame.view.to_move
-        self._columns = _value_columns(frame, look) + _zone_columns(frame.view, frame.spots, look)
+        self._columns = _value_columns(frame, style) + _zone_columns(frame.view, frame.spots, style)
         self._left_out: list[Column] = []
         while self._columns and self._width() > cells:
             self._left_out.insert(0, self._columns.pop())
@@ -131,7 +131,7 @@ class Seats:
         lines = []
         for column in self._left_out:
             if column.zone is None:
-                named = zip(self._look.names, column.cells, strict=True)
+                named = zip(self._style.names, column.cells, strict=True)
                 parts = [styled(f"{name} ") + cell for name, cell in named if cell]
                 lines += text.flowed([styled(column.title, DIM), *parts], self._cells, "  ", 2)
         return lines
@@ -149,6 +149,6 @@ class Seats:
 
     def _name(self, seat: int) -> Line:
         to_move = seat == self._to_move
-        name = self._look.short_name(seat)
-        line = styled(f"{self._look.drawn('▸') if to_move else ' '} {name}", ACCENT * to_move)
+        name = self._style.short_name(seat)
+        line = styled(f"{self._style.drawn('▸') if to_move else ' '} {name}", ACCENT * to_move)
         return line + styled(" (you)", DIM) if seat == self._view.seat else line

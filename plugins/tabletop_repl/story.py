@@ -9,8 +9,8 @@ from itertools import groupby
 import tabletop
 from tabletop import Card
 from tabletop_repl import wording
-from tabletop_repl.look import Look
 from tabletop_repl.scene import Address, Spot, ends_of, player_of, tidying
+from tabletop_repl.style import Style
 from tabletop_repl.text import Line, joined, styled
 
 
@@ -32,7 +32,7 @@ class Trick:
 
 @dataclass
 class Story:
-    look: Look
+    style: Style
     sentences: list[Sentence] = field(default_factory=list)
     told: int = 0  # how many sentences a front end has printed for good
     fresh: int = 0  # the first sentence since this seat's own last move
@@ -71,12 +71,12 @@ class Story:
             self.hand_began = at
             self.totals.append(event.scores)
             self.sentences.append(
-                Sentence("hand", wording.end_of_hand(self.totals, view, self.look))
+                Sentence("hand", wording.end_of_hand(self.totals, view, self.style))
             )
         elif event.kind == "move":
             self._tell_move(event, view)
         elif event.kind != "shuffle":
-            line, cards = wording.described(event, self.look)
+            line, cards = wording.described(event, self.style)
             last = self._open
             if event.kind == "announce" and last and last.shows and last.shows <= cards:
                 self.sentences.pop()  # The rules say it better.
@@ -99,13 +99,13 @@ class Story:
         if event.verb is None:
             return
         if is_card:
-            what = wording.some(self._chosen, self.look)
+            what = wording.some(self._chosen, self.style)
         else:
             what = joined(
-                self.look.value(kind, arg, view.teams) if arg is not None else styled("?")
+                self.style.value(kind, arg, view.teams) if arg is not None else styled("?")
                 for kind, arg in zip(event.kinds, event.args, strict=True)
             )
-        line = wording.move(self.look.names[event.seat], event.verb, what)
+        line = wording.move(self.style.names[event.seat], event.verb, what)
         self.sentences.append(Sentence("move", line))
 
     def _tell_cards(
@@ -124,7 +124,7 @@ class Story:
         dealt = [way for way in ways if not way[0][1] and (way[1][1] or "[" in way[1][0])]
         if len(dealt) > 1 and len({source for source, _ in dealt}) == 1:
             shares = {way[1]: ways.pop(way) for way in dealt}
-            self.sentences.append(Sentence("cards", wording.deal(shares, self.look)))
+            self.sentences.append(Sentence("cards", wording.deal(shares, self.style)))
             self.received = []
         for (source, target), cards in ways.items():
             # Of a general exchange, the part that this seat can see is enough.
@@ -132,11 +132,11 @@ class Story:
                 self._tell_journey(cards, source, target)
 
     def _tell_journey(self, cards: list[Card | None], source: Address, target: Address) -> None:
-        line, last = wording.journey(cards, source, target, self.look), self._open
+        line, last = wording.journey(cards, source, target, self.style), self._open
         mover = self._move.seat if self._move else None
         both = None
         if last and last.kind == "move" and mover is not None:
-            both = wording.merged(self.look.names[mover], last.line, line)
+            both = wording.merged(self.style.names[mover], last.line, line)
         if both:
             self.sentences[-1] = Sentence("turn", both)
         else:

@@ -1,4 +1,4 @@
-"""Styled lines of text, measured in terminal cells. A style is never parsed out of a text."""
+"""Styled lines of text, measured in terminal cells. An emphasis is never parsed out of a text."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 
 from wcwidth import wcwidth
 
-Span = tuple[str, str]  # a style, and its text
+Span = tuple[str, str]  # an emphasis, and its text
 Line = list[Span]
 
 DIM = "class:dim"
@@ -28,12 +28,12 @@ def clean(text: str) -> str:
     return "".join(c for c in spaced if unicodedata.category(c) not in _UNSAFE)
 
 
-def styled(text: str, style: str = "") -> Line:
-    return [(style, clean(text))]
+def styled(text: str, emphasis: str = "") -> Line:
+    return [(emphasis, clean(text))]
 
 
-def restyled(line: Line, style: str) -> Line:
-    return [(f"{own} {style}", text) for own, text in line]
+def restyled(line: Line, emphasis: str) -> Line:
+    return [(f"{own} {emphasis}", text) for own, text in line]
 
 
 def unstyled(line: Line) -> str:
@@ -60,11 +60,11 @@ def padded(line: Line, cells: int, align: str = "<") -> Line:
 
 
 def _split(line: Line, cells: int) -> tuple[Line, Line]:
-    for n, (style, text) in enumerate(line):
+    for n, (emphasis, text) in enumerate(line):
         for at, character in enumerate(text):
             cells -= max(wcwidth(character), 0)
             if cells < 0:
-                return [*line[:n], (style, text[:at])], [(style, text[at:]), *line[n + 1 :]]
+                return [*line[:n], (emphasis, text[:at])], [(emphasis, text[at:]), *line[n + 1 :]]
     return line, []
 
 

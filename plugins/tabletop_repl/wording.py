@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 
 import tabletop
 from tabletop import Card
-from tabletop_repl.look import Look, heading, spoken
 from tabletop_repl.scene import Address, ends_of
+from tabletop_repl.style import Style, heading, spoken
 from tabletop_repl.text import STRONG, TALK, Line, counted, joined, styled
 
 EMOTES = {
@@ -35,13 +35,13 @@ def sides(view: tabletop.View) -> list[list[int]]:
     return [[seat for seat, own in enumerate(view.teams) if own == team] for team in teams]
 
 
-def some(cards: Sequence[Card | None], look: Look) -> Line:
+def some(cards: Sequence[Card | None], style: Style) -> Line:
     if None in cards or len(cards) > _MOST_CARDS_TOLD:
         return styled("a card" if len(cards) == 1 else counted(len(cards), "card"))
     ranks = [card.rank for card in cards if card]
     if all(ranks.count(rank) > 1 for rank in ranks):  # Pairs read best side by side.
         cards = sorted(cards, key=lambda card: ranks.index(card.rank) if card else 0)
-    return look.cards(cards)
+    return style.cards(cards)
 
 
 def move(name: str, verb: str, what: Line) -> Line:
@@ -55,8 +55,8 @@ def move(name: str, verb: str, what: Line) -> Line:
     return joined([styled(opening + space + rest), what]) + styled(".")
 
 
-def journey(cards: Sequence[Card | None], source: Address, target: Address, look: Look) -> Line:
-    giver, taker = look.owners(source[1]), look.owners(target[1])
+def journey(cards: Sequence[Card | None], source: Address, target: Address, style: Style) -> Line:
+    giver, taker = style.owners(source[1]), style.owners(target[1])
     if taker and taker != giver:
         before = f"{taker} {'gets' if len(target[1]) == 1 else 'get'}"
         after = f"from {giver or _the(source[0])}."
@@ -65,10 +65,10 @@ def journey(cards: Sequence[Card | None], source: Address, target: Address, look
         after = f"to {spoken(target[0]) if taker else _the(target[0])}."
     else:
         # The cards are the subject, since a zone's name may be singular or plural.
-        what = styled("A card") if list(cards) == [None] else some(cards, look)
+        what = styled("A card") if list(cards) == [None] else some(cards, style)
         verb = "goes" if len(cards) == 1 else "go"
         return what + styled(f" {verb} from {_the(source[0])} to {_the(target[0])}.")
-    return joined([styled(before), some(cards, look), styled(after)])
+    return joined([styled(before), some(cards, style), styled(after)])
 
 
 def merged(name: str, made: Line, result: Line) -> Line | None:
@@ -80,37 +80,38 @@ def merged(name: str, made: Line, result: Line) -> Line | None:
     return [*made[:-1], ("", "" if says_it else f" and {deed}"), *result[1:]]
 
 
-def deal(shares: Mapping[Address, Sequence[Card | None]], look: Look) -> Line:
+def deal(shares: Mapping[Address, Sequence[Card | None]], style: Style) -> Line:
     """A small deal that was wholly face up is worth spelling out."""
     cards = [card for share in shares.values() for card in share]
     names = {name for name, _ in shares}
     if None in cards or len(cards) > _MOST_CARDS_TOLD or len(names) > 1:
         return styled("The cards are dealt.")
     parts = (
-        styled(f"{look.owners(seats)} ") + look.cards(share) for (_, seats), share in shares.items()
+        styled(f"{style.owners(seats)} ") + style.cards(share)
+        for (_, seats), share in shares.items()
     )
     return styled(f"{heading(names.pop())}: ") + joined(parts, ", ") + styled(".")
 
 
-def end_of_hand(totals: Sequence[Sequence[int]], view: tabletop.View, look: Look) -> Line:
+def end_of_hand(totals: Sequence[Sequence[int]], view: tabletop.View, style: Style) -> Line:
     """The first hand is told as totals, since scores need not start from nothing."""
     parts = []
     for side in sides(view):
         now = totals[-1][side[0]]
         if len(totals) == 1:
-            parts.append(f"{look.owners(side)} {now}")
+            parts.append(f"{style.owners(side)} {now}")
         elif gain := now - totals[-2][side[0]]:
-            parts.append(f"{look.owners(side)} {gain:+}")
+            parts.append(f"{style.owners(side)} {gain:+}")
     return styled(f"After hand {len(totals)}: {', '.join(parts) or 'no change'}.", STRONG)
 
 
-def described(event: tabletop.Event, look: Look) -> tuple[Line, frozenset[Card]]:
+def described(event: tabletop.Event, style: Style) -> tuple[Line, frozenset[Card]]:
     """Any other event, and the cards that it names."""
     if event.kind == "emote" and event.seat is not None and event.text in EMOTES:
-        return styled(f"{look.names[event.seat]} {EMOTES[event.text]}", TALK), frozenset()
+        return styled(f"{style.names[event.seat]} {EMOTES[event.text]}", TALK), frozenset()
     if event.kind == "reveal" and (owners := ends_of(event)[0][1]):
-        shower = styled(f"{look.owners(owners)} show{'s' * (len(owners) == 1)} ")
-        return shower + look.cards(event.cards) + styled("."), frozenset(filter(None, event.cards))
+        shower = styled(f"{style.owners(owners)} show{'s' * (len(owners) == 1)} ")
+        return shower + style.cards(event.cards) + styled("."), frozenset(filter(None, event.cards))
     cards: dict[str, Card] = {}
 
     def show(card: Card) -> str:
@@ -118,11 +119,11 @@ def described(event: tabletop.Event, look: Look) -> tuple[Line, frozenset[Card]]
         return f"{_MARK}{card.order}{_MARK}"
 
     line: Line = []
-    style = TALK if event.kind == "emote" else ""
+    emphasis = TALK if event.kind == "emote" else ""
     for n, piece in enumerate(
-        re.split(f"{_MARK}([0-9]+){_MARK}", event.describe(look.names, show))
+        re.split(f"{_MARK}([0-9]+){_MARK}", event.describe(style.names, show))
     ):
-        line += look.card(cards[piece]) if n % 2 and piece in cards else styled(piece, style)
+        line += style.card(cards[piece]) if n % 2 and piece in cards else styled(piece, emphasis)
     return line, frozenset(cards.values())
 
 

@@ -9,10 +9,10 @@ from tabletop import Card
 from tabletop_repl import faces, text
 from tabletop_repl.faces import Face
 from tabletop_repl.frame import Frame
-from tabletop_repl.look import Look, heading, spoken
-from tabletop_repl.offers import legal_cards
+from tabletop_repl.move_summary import legal_cards
 from tabletop_repl.scene import Spot, with_rows
 from tabletop_repl.seats import contents
+from tabletop_repl.style import Style, heading, spoken
 from tabletop_repl.text import ACCENT, DIM, STRONG, Line, styled
 
 _MARGIN = 11  # for the label beside a row of cards
@@ -21,8 +21,8 @@ _MARGIN = 11  # for the label beside a row of cards
 class Zones:
     """`listed` names the zones whose cards the list of players shows already."""
 
-    def __init__(self, frame: Frame, look: Look, cells: int, listed: Collection[str]) -> None:
-        self._frame, self._view, self._look, self._cells = frame, frame.view, look, cells
+    def __init__(self, frame: Frame, style: Style, cells: int, listed: Collection[str]) -> None:
+        self._frame, self._view, self._style, self._cells = frame, frame.view, style, cells
         self._listed = listed
         self._legal = legal_cards(frame.view) if frame.is_asking else set()
         places = frame.view.places if frame.is_asking else None
@@ -81,24 +81,24 @@ class Zones:
     def _name(self, spot: Spot) -> str:
         if not spot.seats:
             return heading(spot.name)
-        owner = "Your" if self._is_own(spot) else f"{self._look.owners(spot.seats)}'s"
+        owner = "Your" if self._is_own(spot) else f"{self._style.owners(spot.seats)}'s"
         return f"{owner} {spoken(spot.name)}"
 
     def _labelled(self, spot: Spot) -> Line:
-        name = self._look.owners(spot.seats) if spot.places and spot.name == "cards" else None
-        return styled(f"{name or self._name(spot)} ", DIM) + contents(spot, self._look)
+        name = self._style.owners(spot.seats) if spot.places and spot.name == "cards" else None
+        return styled(f"{name or self._name(spot)} ", DIM) + contents(spot, self._style)
 
     def _heaps(self, spots: list[Spot]) -> list[Line]:
         """Shared zones side by side, each named beneath. Nothing, unless that fits and helps."""
-        look, blocks = self._look, []
+        style, blocks = self._style, []
         for spot in spots:
             whole = spot.face_up and not spot.stacked
-            cards = spot.cards if spot.ordered else look.sorted(spot.cards)
+            cards = spot.cards if spot.ordered else style.sorted(spot.cards)
             shown = cards if whole else [cards[-1] if spot.face_up else None]
-            row = [Face(card, style=self._mark(card), empty=not cards) for card in shown]
+            row = [Face(card, emphasis=self._mark(card), empty=not cards) for card in shown]
             name = heading(spot.name if spot.index.isdecimal() else spot.index or spot.name)
             size = f" {len(cards)}" if len(cards) > len(shown) and not spot.index else ""
-            block = [*faces.drawn(row, look, self._cells, tall=True), styled(name + size, DIM)]
+            block = [*faces.drawn(row, style, self._cells, tall=True), styled(name + size, DIM)]
             blocks.append([text.padded(line, max(map(text.width, block)), "^") for line in block])
         if not any(s.face_up or not s.cards for s in spots) or any(
             len(block) > 4 for block in blocks
@@ -109,7 +109,7 @@ class Zones:
         return [[("", " " * min(spare, _MARGIN)), *line] for line in lines] if spare >= 0 else []
 
     def _mark(self, card: Card | None) -> str:
-        """The style of a card on the table."""
+        """The emphasis of a card on the table."""
         return f"{STRONG} underline" if card in self._legal else ""
 
     def _beside(self, label: Line, lines: list[Line], tall: bool) -> list[Line]:
@@ -122,43 +122,43 @@ class Zones:
         ]
 
     def _row(self, spot: Spot, tall: bool) -> list[Line]:
-        look = self._look
+        style = self._style
         places = spot.places or [str(n + 1) for n in range(len(spot.cards)) if spot is self._fan]
-        cards = spot.cards if spot.ordered else look.sorted(spot.cards)
+        cards = spot.cards if spot.ordered else style.sorted(spot.cards)
         choosing = bool(self._legal.intersection(cards))
-        by_suit = not (spot.ordered or look.by_rank)
+        by_suit = not (spot.ordered or style.by_rank)
         suits = [card and card.suit for card in cards]
         row = []
         for n, card in enumerate(cards):
             barred = choosing and card not in self._legal
-            style = "" if barred else STRONG
+            emphasis = "" if barred else STRONG
             if card in self._frame.received and self._is_own(spot):
-                style += " underline"
+                emphasis += " underline"
             label = styled(places[n], ACCENT) if places else None
             new_suit = by_suit and suits[n] != suits[n - 1]
-            row.append(Face(card, not barred, style, label, apart=new_suit))
-        lines = faces.drawn(row, look, self._cells, tall, "class:legal" if choosing else DIM)
+            row.append(Face(card, not barred, emphasis, label, apart=new_suit))
+        lines = faces.drawn(row, style, self._cells, tall, "class:legal" if choosing else DIM)
         return self._beside(styled(self._name(spot), DIM), lines, tall)
 
     def _trick(self, spot: Spot, tall: bool) -> list[Line]:
-        look, last = self._look, self._frame.last_trick
+        style, last = self._style, self._frame.last_trick
         over = last is not None and spot is last.spot
         takers = last.takers if last and (over or self._frame.paused) else ()
         row: list[Face] = []
         for card, seat in zip(spot.cards, spot.played_by, strict=True):
-            name = look.short_name(seat) if seat is not None else ""
+            name = style.short_name(seat) if seat is not None else ""
             label = styled(f"*{name}", ACCENT) if seat in takers else styled(name, DIM * over)
             if row and spot.played_by[len(row) - 1] == seat:
                 label = []  # One name does for cards played together.
-            row.append(Face(card, style=DIM if over else STRONG, label=label))
+            row.append(Face(card, emphasis=DIM if over else STRONG, label=label))
         label = styled(f"Last {spoken(spot.name)}" if over else heading(spot.name), DIM)
         room = self._cells - max(_MARGIN, text.width(label) + 1)
         slot = min(max(room // max(self._view.players, len(row)), 5), 9)
-        boxes = faces.named(row, look, room, slot) if tall else None
+        boxes = faces.named(row, style, room, slot) if tall else None
         if boxes:
             return self._beside(label, boxes, True)
         plays = [
-            text.joined([f.label or [], text.restyled(look.card(f.card), f.style)]) for f in row
+            text.joined([f.label or [], text.restyled(style.card(f.card), f.emphasis)]) for f in row
         ]
         return self._beside(label, text.flowed(plays, room, "  "), False)
 
@@ -179,12 +179,12 @@ class Zones:
         return [list(column) for column in zip(*under[:1], tops, strict=True)]
 
     def _columns(self, spread: list[list[Spot]], tall: bool) -> list[Line]:
-        look = self._look
+        style = self._style
         columns = []
         for *under, top in spread:
             hidden = sum(len(spot.cards) for spot in under)
-            backs = [look.card(None) + styled(str(hidden), DIM)] if hidden else []
-            cards = [text.restyled(look.card(card), self._mark(card)) for card in top.cards]
+            backs = [style.card(None) + styled(str(hidden), DIM)] if hidden else []
+            cards = [text.restyled(style.card(card), self._mark(card)) for card in top.cards]
             columns.append((top, backs + cards))
         if not columns:
             return []

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from tabletop.authoring.builds import Builds
-from tabletop.authoring.survey import Survey
-from tabletop.authoring.trials import run_tests
+from tabletop.authoring.compilations import Compilations
+from tabletop.authoring.ruleset_check import RulesetCheck
+from tabletop.authoring.scenario_runner import run_tests
 from tabletop.cli import main
 from tabletop.compiler.syntax import read_ruleset
 
@@ -64,7 +64,7 @@ def command(capsys, *words, typed=""):
 
 def complaints(path):
     """All that `check`, with little random play, and `test` hold against a game."""
-    builds = Builds(read_ruleset(path))
-    findings = Survey(builds, path.name, moves=500).findings()
-    failures = [f"{v.name}: {v.failure}" for v in run_tests(builds) if v.failure]
+    compilations = Compilations(read_ruleset(path))
+    findings = RulesetCheck(compilations, path.name, moves=500).findings()
+    failures = [f"{v.name}: {v.failure}" for v in run_tests(compilations) if v.failure]
     return "\n\n".join([*(str(one) for one in findings if one.severity != "note"), *failures])

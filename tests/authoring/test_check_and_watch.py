@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 from authoring_kit import ROOT, SAMPLER, command, written
 
-from tabletop.authoring.survey import Survey
+from tabletop.authoring.ruleset_check import RulesetCheck
 
 HEAD = """\
 game "Faulty"
@@ -18,7 +18,9 @@ highest score wins
 
 @pytest.fixture
 def check(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("tabletop.cli.check.Survey", partial(Survey, moves=3_000))
+    monkeypatch.setattr(
+        "tabletop.cli.commands.check.RulesetCheck", partial(RulesetCheck, moves=3_000)
+    )
     return lambda *parts: command(capsys, "check", written(tmp_path, *parts, name="my game"))
 
 

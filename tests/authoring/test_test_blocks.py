@@ -3,8 +3,8 @@ import textwrap
 import pytest
 from authoring_kit import SAMPLER, command, written
 
-from tabletop.authoring.builds import Builds
-from tabletop.authoring.trials import run_tests
+from tabletop.authoring.compilations import Compilations
+from tabletop.authoring.scenario_runner import run_tests
 from tabletop.compiler.syntax import read_ruleset
 
 FIRST_STEP = SAMPLER.count("\n") + 2
@@ -15,7 +15,7 @@ def block(steps, name="it"):
 
 
 def failure(folder, steps):
-    (verdict,) = run_tests(Builds(read_ruleset(written(folder, SAMPLER, block(steps)))))
+    (verdict,) = run_tests(Compilations(read_ruleset(written(folder, SAMPLER, block(steps)))))
     return verdict.failure
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tabletop.authoring.describing import written
+from tabletop.authoring.wording import written
 from tabletop.cards import Card
 from tabletop.engine.events import Address
 from tabletop.engine.state import State

@@ -1,8 +1,8 @@
 """The `tabletop` command.
 
-A command is a module here with `add_arguments(parser)` and `run(arguments)`, and one line below.
-`run` returns an exit status, or `None` for 0. It reports a fault by raising `TabletopError` (status
-1) or `UsageError` (status 2). A module is imported only when its command is run.
+A command is a module in `commands` with `add_arguments(parser)` and `run(arguments)`, and one line
+below. `run` returns an exit status, or `None` for 0. It reports a fault by raising `TabletopError`
+(status 1) or `UsageError` (status 2). A module is imported only when its command is run.
 """
 
 from collections.abc import Sequence

@@ -59,7 +59,7 @@ def _load_plugins(
 
 
 def _run_built_in(name: str, summary: str, words: list[str]) -> int | None:
-    module = import_module(f"tabletop.cli.{name}")
+    module = import_module(f"tabletop.cli.commands.{name}")
     # With abbreviations allowed, each new option could break somebody's script.
     parser = argparse.ArgumentParser(f"tabletop {name}", description=summary, allow_abbrev=False)
     module.add_arguments(parser)

@@ -5,8 +5,8 @@ import sys
 from collections.abc import Callable
 
 from tabletop import catalogue
-from tabletop.authoring.builds import Builds
-from tabletop.authoring.parts import about_part
+from tabletop.authoring.compilations import Compilations
+from tabletop.authoring.libraries_and_decks import about_library_or_deck
 from tabletop.catalogue import find
 from tabletop.cli.arguments import GAME_HELP
 from tabletop.cli.exits import FAULT, message_for
@@ -17,14 +17,16 @@ def add_games(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("games", nargs="+", metavar="GAME", help=GAME_HELP)
 
 
-def for_each_game(arguments: argparse.Namespace, passes: Callable[[str, Builds], bool]) -> int:
+def for_each_game(
+    arguments: argparse.Namespace, passes: Callable[[str, Compilations], bool]
+) -> int:
     status = 0
     for name in arguments.games:
         try:
             path = find(name)
-            if verdict := about_part(path):
+            if verdict := about_library_or_deck(path):
                 print(_printable_lines(verdict))
-            elif not passes(name, Builds(catalogue.read(path))):
+            elif not passes(name, Compilations(catalogue.read(path))):
                 status = FAULT
         except TabletopError as fault:
             complain(message_for(fault))

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 class State:
     """A game stopped at a choice, or over. It knows every card, so players get a `view` instead."""
 
-    __slots__ = ("_machine", "_origin", "_recording", "_rules", "_inputs", "is_over")
+    __slots__ = ("_inputs", "_machine", "_origin", "_recording", "_rules", "is_over")
 
     def __init__(self, rules: Rulebook, origin: Origin, machine: InspectableMachine[Move]) -> None:
         self._rules = rules

@@ -1,1 +1,1 @@
-"""Saved games: `record` is the format, and `files` keeps it safe on a disk."""
+"""Saved games: `format` reads and writes their lines, and `files` keeps them safe on a disk."""

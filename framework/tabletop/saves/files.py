@@ -1,4 +1,4 @@
-"""Save files on a disk. Each is at every moment a prefix of its game's whole record."""
+"""Save files on a disk. Each is at every moment a prefix of what its game will write."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from io import FileIO
 from pathlib import Path
 
 from tabletop import folders
-from tabletop.saves.record import Entry, Header, Record, SaveError, Undone, decode, encode
+from tabletop.saves.format import Entry, Header, SavedGame, SaveError, Undone, decode, encode
 
 LARGEST_BYTES = 32_000_000
 
@@ -49,7 +49,7 @@ class SaveFile:
         return save
 
     @classmethod
-    def reopen(cls, path: Path) -> tuple[SaveFile, Record]:
+    def reopen(cls, path: Path) -> tuple[SaveFile, SavedGame]:
         """Locks and reads a save. Nothing changes in it until `mend` is called."""
         with _explained(path, "open"):
             save = cls(path, FileIO(path, "r+", opener=_open))
@@ -60,12 +60,12 @@ class SaveFile:
                 save.close()
                 raise
 
-    def mend(self, record: Record) -> None:
+    def mend(self, saved: SavedGame) -> None:
         """Cuts off a torn last line, so that the next line starts cleanly."""
         with _explained(self.path, "write"):
-            if record.torn_line:
-                self._file.truncate(record.sound_bytes)
-            self._end = record.sound_bytes
+            if saved.torn_line:
+                self._file.truncate(saved.sound_bytes)
+            self._end = saved.sound_bytes
             self._file.seek(self._end - 1)
             if self._file.read(1) != b"\n":
                 self._unwritten += b"\n"
@@ -89,7 +89,7 @@ class SaveFile:
             self._file.close()
 
 
-def read(path: Path) -> Record:
+def read(path: Path) -> SavedGame:
     """Reads a save, even one that another process is playing."""
     with _explained(path, "read"), FileIO(path, opener=_open) as file:
         return _read(file, path)
@@ -118,7 +118,7 @@ def _open(path: str, flags: int) -> int:
     return os.open(path, flags | getattr(os, "O_NONBLOCK", 0), 0o600)
 
 
-def _read(file: FileIO, path: Path) -> Record:
+def _read(file: FileIO, path: Path) -> SavedGame:
     status = os.fstat(file.fileno())
     if not stat.S_ISREG(status.st_mode):
         raise SaveError(f"{path} is not an ordinary file, so it is not a saved game")

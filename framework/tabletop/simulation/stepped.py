@@ -14,9 +14,9 @@ from tabletop.engine.game import Game
 from tabletop.engine.moves.move import Move
 from tabletop.engine.state import State
 from tabletop.registry import FAILURES, describe, one_line
-from tabletop.saves.record import LONGEST_EMOTE
+from tabletop.saves.format import LONGEST_EMOTE
 from tabletop.simulation.job import RANDOM, Job
-from tabletop.table.players import own_seed
+from tabletop.table.guarded_bots import own_seed
 
 if TYPE_CHECKING:
     from tabletop.backends.wasm.machine import WasmMachine

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from tabletop.bots import parse_spec
 from tabletop.diagnostics import TabletopError
 from tabletop.registry import one_line
-from tabletop.saves.record import LONGEST_NAME
+from tabletop.saves.format import LONGEST_NAME
 
 HUMAN = "human"
 

@@ -17,13 +17,13 @@ from tabletop.engine.state import State
 from tabletop.engine.view import View
 from tabletop.registry import one_line
 from tabletop.saves.files import SaveFile
-from tabletop.saves.record import (
+from tabletop.saves.format import (
     LONGEST_EMOTE,
     Emoted,
     Entry,
     Header,
     Played,
-    Record,
+    SavedGame,
     SavedSeat,
     SaveError,
     Undone,
@@ -31,7 +31,7 @@ from tabletop.saves.record import (
     play_through,
     take_back,
 )
-from tabletop.table.players import GuardedBot, Preparation, own_seed
+from tabletop.table.guarded_bots import GuardedBot, Preparation, own_seed
 from tabletop.table.seats import Seat, check_plain, seat_all
 
 
@@ -53,7 +53,7 @@ class Table:
         seed = checked_seed(seed)
         saved_seats = tuple(SavedSeat(seat.name, seat.spec) for seat in seated)
         header = Header(game.name, game.options, saved_seats, seed, game.ruleset.texts)
-        self._set_up(game, seated, Record(game.name, header), game.start(len(seated), seed))
+        self._set_up(game, seated, SavedGame(game.name, header), game.start(len(seated), seed))
         if save is not None:
             self._save = SaveFile.create(Path(save), header)
         self._preparation.start(self._bots.values())
@@ -61,41 +61,41 @@ class Table:
     @classmethod
     def resume(cls, path: str | os.PathLike[str], seats: Sequence[str] | None = None) -> Self:
         """Takes up a saved game and goes on saving to its file. `seats` replaces those saved."""
-        save, record = SaveFile.reopen(Path(path))
+        save, saved = SaveFile.reopen(Path(path))
         try:
-            game = game_of(record)
-            state = play_through(record, game)
+            game = game_of(saved)
+            state = play_through(saved, game)
             table = cls.__new__(cls)
             if seats is None:
-                table._seat_as_saved(game, record, state)
+                table._seat_as_saved(game, saved, state)
             elif len(seats) == state.players:
-                table._set_up(game, seat_all(seats), record, state)
+                table._set_up(game, seat_all(seats), saved, state)
             else:
                 raise TabletopError(f"this game has {state.players} seats, not {len(seats)}")
-            save.mend(record)
+            save.mend(saved)
         except BaseException:
             save.close()
             raise
-        if record.torn_line:
+        if saved.torn_line:
             table._notices.append("The save's last line was cut short. Every whole move is here.")
         table._save = save
         table._preparation.start(table._bots.values())
         return table
 
-    def _seat_as_saved(self, game: Game, record: Record, state: State) -> None:
-        seats = tuple(Seat(*seat) for seat in record.header.seats)
+    def _seat_as_saved(self, game: Game, saved: SavedGame, state: State) -> None:
+        seats = tuple(Seat(*seat) for seat in saved.header.seats)
         try:
             for seat in seats:
                 check_plain(seat.spec)
-            self._set_up(game, seats, record, state)
+            self._set_up(game, seats, saved, state)
         except TabletopError as fault:
             advice = "help: install the bot that this save needs, or seat others with --seats"
-            raise SaveError(f"{record.name}:1:1: {fault}\n{advice}") from fault
+            raise SaveError(f"{saved.name}:1:1: {fault}\n{advice}") from fault
 
-    def _set_up(self, game: Game, seats: tuple[Seat, ...], record: Record, state: State) -> None:
+    def _set_up(self, game: Game, seats: tuple[Seat, ...], saved: SavedGame, state: State) -> None:
         self.game = game
         self.seats = seats
-        self._record = record
+        self._saved = saved
         self._state = state
         self._lock = threading.RLock()
         self._version = 0  # changes with the position, so that stale thinking is thrown away
@@ -112,7 +112,7 @@ class Table:
         self._preparation = Preparation(game, len(seats))
 
     def _make_bot(self, name: str, spec: str, owner: object) -> GuardedBot:
-        seed = own_seed(self._record.header.seed, owner)
+        seed = own_seed(self._saved.header.seed, owner)
         return GuardedBot(name, spec, seed, self._notices.append, discreet=bool(self._people))
 
     # Looking
@@ -242,14 +242,14 @@ class Table:
             if not (moves := self._moves_to_undo()):
                 raise IllegalMove("You have no move to take back.")
             self._version += 1
-            entries = self._record.entries.copy()
+            entries = self._saved.entries.copy()
             take_back(entries, moves)
-            earlier = Record(self._record.name, self._record.header, entries)
-            self._record, self._state = earlier, play_through(earlier, self.game)
+            earlier = SavedGame(self._saved.name, self._saved.header, entries)
+            self._saved, self._state = earlier, play_through(earlier, self.game)
             self._write(Undone(moves), to_disk=True)
 
     def _moves_to_undo(self) -> int:
-        moves = (entry for entry in reversed(self._record.entries) if isinstance(entry, Played))
+        moves = (entry for entry in reversed(self._saved.entries) if isinstance(entry, Played))
         for count, move in enumerate(moves, start=1):
             if [move.seat] == self._people and not move.joined:
                 return count
@@ -258,7 +258,7 @@ class Table:
     # Saving
 
     def _log(self, entry: Entry, to_disk: bool = False) -> None:
-        self._record.entries.append(entry)
+        self._saved.entries.append(entry)
         self._write(entry, to_disk)
 
     def _write(self, item: Entry | Undone, to_disk: bool) -> None:

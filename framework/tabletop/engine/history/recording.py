@@ -38,7 +38,7 @@ def begin(origin: Origin, machine: InspectableMachine[Move]) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Recording:
-    """The notes up to one point of an input log. Clones share it, so only its cache ever changes."""
+    """The notes up to one point of an input log. Clones share it, so only its cache changes."""
 
     rules: Rulebook
     origin: Origin

@@ -24,7 +24,7 @@ class _Unsettled(Edit):
         return machine.run(self.body, self.faults)
 
 
-class Stage:
+class EditableGame:
     def __init__(self, rules: Rulebook, scenario: Scenario) -> None:
         self.rules = rules
         self.state = State._begin(rules, scenario.set_up.seed)

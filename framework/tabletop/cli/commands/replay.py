@@ -6,12 +6,12 @@ from pathlib import Path
 
 from tabletop.cli.arguments import whole
 from tabletop.cli.exits import UsageError, warn
-from tabletop.cli.sitting import at_a_terminal
+from tabletop.cli.session import at_a_terminal
 from tabletop.diagnostics import printable
 from tabletop.engine.state import State
 from tabletop.engine.view import View
 from tabletop.saves import files
-from tabletop.saves.record import Record, game_of, play_through
+from tabletop.saves.format import SavedGame, game_of, play_through
 from tabletop.table.seats import HUMAN
 
 _KEYS = "Enter shows the next move, a number that many, `a` all the rest; `q` quits."
@@ -29,27 +29,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    record = files.read(arguments.file)
-    seat = _seat_to_follow(record, arguments.seat)
-    state = play_through(record, game_of(record))
-    if record.torn_line:
-        warn(f"{record.name}:{record.torn_line}:1: the last line was cut short, and is left out")
+    saved = files.read(arguments.file)
+    seat = _seat_to_follow(saved, arguments.seat)
+    state = play_through(saved, game_of(saved))
+    if saved.torn_line:
+        warn(f"{saved.name}:{saved.torn_line}:1: the last line was cut short, and is left out")
     if arguments.json:
-        print(json.dumps(_result(record, state), indent=2))
+        print(json.dumps(_result(saved, state), indent=2))
         return
-    names = [saved.name for saved in record.header.seats]
+    names = [each.name for each in saved.header.seats]
     watcher = "a spectator" if seat is None else names[seat]
     print(printable(f"{state.game.title}, as {watcher} saw it"))
-    print(", ".join(f"{name} ({spec})" for name, spec in record.header.seats))
+    print(", ".join(f"{name} ({spec})" for name, spec in saved.header.seats))
     if _step_through(state.view(seat), names):
         print(f"\nScores: {_scores(names, state)}")
         winners = ", ".join(names[winner] for winner in state.winners) or "nobody"
         ending = f"Won by {winners}" if state.is_over else "Unfinished"
-        print(f"{ending} after {len(record.moves)} move{'s' * (len(record.moves) != 1)}.")
+        print(f"{ending} after {len(saved.moves)} move{'s' * (len(saved.moves) != 1)}.")
 
 
-def _seat_to_follow(record: Record, asked: int | None) -> int | None:
-    seats = record.header.seats
+def _seat_to_follow(saved: SavedGame, asked: int | None) -> int | None:
+    seats = saved.header.seats
     if asked is None:
         people = [number for number, seat in enumerate(seats) if seat.spec == HUMAN]
         return people[0] if len(people) == 1 else None
@@ -90,12 +90,12 @@ def _scores(names: list[str], state: State) -> str:
     return ", ".join(f"{name} {score}" for name, score in zip(names, state.scores, strict=True))
 
 
-def _result(record: Record, state: State) -> dict[str, object]:
+def _result(saved: SavedGame, state: State) -> dict[str, object]:
     return {
-        "game": record.header.game,
-        "options": dict(record.header.options),
-        "seats": [seat._asdict() for seat in record.header.seats],
-        "moves": len(record.moves),
+        "game": saved.header.game,
+        "options": dict(saved.header.options),
+        "seats": [seat._asdict() for seat in saved.header.seats],
+        "moves": len(saved.moves),
         "is_over": state.is_over,
         "to_move": state.to_move,
         "scores": list(state.scores),

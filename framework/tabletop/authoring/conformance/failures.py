@@ -10,7 +10,7 @@ class Nonconforming(AssertionError):
     pass
 
 
-def demand(holds: object, fault: str) -> None:
+def require(holds: object, fault: str) -> None:
     """Unlike `assert`, it still checks under `python -O`."""
     if not holds:
         raise Nonconforming(fault)

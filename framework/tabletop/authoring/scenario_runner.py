@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from random import Random
 
-from tabletop.authoring.builds import Build, Builds
-from tabletop.authoring.describing import turn_of, written
-from tabletop.authoring.playouts import LONGEST_GAME
-from tabletop.authoring.rigging import Rigging
-from tabletop.authoring.stage import Stage, says
+from tabletop.authoring.arrange_cards import CardArranger
+from tabletop.authoring.compilations import Compilation, Compilations
+from tabletop.authoring.editable_game import EditableGame, says
+from tabletop.authoring.random_play import LONGEST_GAME
+from tabletop.authoring.wording import turn_of, written
 from tabletop.compiler.check import scenario_steps as steps
 from tabletop.compiler.check.scenarios import own_tests
 from tabletop.compiler.ir import nodes as ir
@@ -35,34 +35,36 @@ class _Unmet(Exception):
         super().__init__("\n".join([str(Diagnostic(message, place)), *map(printable, lines)]))
 
 
-def run_tests(builds: Builds) -> Iterator[Verdict]:
+def run_tests(compilations: Compilations) -> Iterator[Verdict]:
     """Raises `RulesError` if the game itself does not load."""
-    game = builds.game
-    shared: dict[Build, Rulebook] = {}  # among the tests that stack nothing
-    for test in own_tests(builds.ruleset):
+    game = compilations.game
+    shared: dict[Compilation, Rulebook] = {}  # among the tests that stack nothing
+    for test in own_tests(compilations.ruleset):
         try:
-            build, scenario = builds.scenario(test)
+            compilation, scenario = compilations.scenario(test)
             stacks = [step for step in scenario.steps if isinstance(step, steps.Stack)]
             first = len(list(takewhile(lambda s: isinstance(s, steps.Stack), scenario.steps)))
-            rigging = Rigging(build.program, stacks)
+            arranger = CardArranger(compilation.program, stacks)
             if stacks:
-                rules = Rulebook(game, rigging.program(first))
+                rules = Rulebook(game, arranger.program(first))
             else:
-                rules = shared[build] = shared.get(build) or Rulebook(game, rigging.program(0))
-            _Trial(Stage(rules, scenario), rigging, scenario, first).run()
+                rules = shared[compilation] = shared.get(compilation) or Rulebook(
+                    game, arranger.program(0)
+                )
+            _ScenarioRun(EditableGame(rules, scenario), arranger, scenario, first).run()
         except (RulesError, _Unmet) as failure:
             yield Verdict(test.name, str(failure))
         else:
             yield Verdict(test.name, "")
 
 
-class _Trial:
+class _ScenarioRun:
     def __init__(
-        self, stage: Stage, rigging: Rigging, scenario: steps.Scenario, stacks: int
+        self, game: EditableGame, arranger: CardArranger, scenario: steps.Scenario, stacks: int
     ) -> None:
-        self._stage = stage
-        self._state = stage.state
-        self._rigging = rigging
+        self._game = game
+        self._state = game.state
+        self._arranger = arranger
         self._scenario = scenario
         self._stacks = stacks
         self._given: set[int] = set()
@@ -77,13 +79,13 @@ class _Trial:
 
     def _take(self, step: steps.Step) -> None:
         if isinstance(step, steps.Run):
-            self._stage.change(step.code)
+            self._game.change(step.code)
             return
-        self._stage.look(step.code)
+        self._game.look(step.code)
         match step:
             case steps.Stack():
                 self._stacks += 1
-                self._stage.change(self._rigging.order(self._stacks))
+                self._game.change(self._arranger.order(self._stacks))
             case steps.Given():
                 self._give(step)
             case steps.Do():
@@ -96,15 +98,15 @@ class _Trial:
                 raise self._disappointment(step)
 
     def _give(self, step: steps.Given) -> None:
-        stage = self._stage
-        cell = step.at.zone.base + stage.read(step.at.index)
-        cards = stage.cards(step.cards)
-        stage.change(self._rigging.give(step, cell, cards, stage.zones(), self._given))
+        game = self._game
+        cell = step.at.zone.base + game.read(step.at.index)
+        cards = game.cards(step.cards)
+        game.change(self._arranger.give(step, cell, cards, game.zones(), self._given))
         self._given.add(cell)
 
     def _move(self, sentence: ir.Sentence) -> str:
-        self._stage.settle()
-        return self._stage.words(sentence, [str(seat) for seat in range(self._state.players)])
+        self._game.settle()
+        return self._game.words(sentence, [str(seat) for seat in range(self._state.players)])
 
     def _do(self, step: steps.Do) -> None:
         move = self._move(step.move)
@@ -124,7 +126,7 @@ class _Trial:
             texts = f"`{move}` is refused", "it is legal", turn_of(self._state)
             raise _Unmet("this move is allowed", step.place, *texts)
         if step.because is not None:
-            if not says(sentence, words := self._stage.words(step.because)):
+            if not says(sentence, words := self._game.words(step.because)):
                 message = "this move is refused for another reason"
                 raise _Unmet(message, step.place, words, sentence, turn_of(self._state))
         elif "` is not understood" in sentence or "` is ambiguous" in sentence:
@@ -132,24 +134,24 @@ class _Trial:
             raise _Unmet("this is not a move", step.place, "a refusal by the rules", sentence)
 
     def _autoplay(self, step: steps.Autoplay) -> None:
-        stage, state = self._stage, self._state
-        stage.settle()
+        game, state = self._game, self._state
+        game.settle()
         goal = "the game ends" if step.until is None else "this comes true"
         for _ in range(LONGEST_GAME):
-            if state.is_over if step.until is None else stage.read(step.until):
+            if state.is_over if step.until is None else game.read(step.until):
                 return
             if state.is_over:
                 raise _Unmet("the game ended first", step.place, goal, turn_of(state))
             state.apply(self._random.choice(state.legal_moves()))
-            stage.look(step.code)
+            game.look(step.code)
         actual = f"not after {LONGEST_GAME:,} random moves"
         raise _Unmet("random play goes on too long", step.place, goal, actual)
 
     def _holds(self, step: steps.Expect) -> bool:
         if step.holds is not None:
-            return bool(self._stage.read(step.holds))
-        faces = self._stage.rules.program.cards
-        left, right = (sorted(faces[c] for c in self._stage.cards(s.values)) for s in step.sides)
+            return bool(self._game.read(step.holds))
+        faces = self._game.rules.program.cards
+        left, right = (sorted(faces[c] for c in self._game.cards(s.values)) for s in step.sides)
         return (left == right) == (step.operator == "==")
 
     def _disappointment(self, step: steps.Expect) -> _Unmet:
@@ -169,7 +171,7 @@ class _Trial:
         return _Unmet(message, step.place, expected, self._shown(subject), *self._notes(step))
 
     def _shown(self, side: steps.Side) -> str:
-        notation, read = self._stage.rules.notation, self._stage.read
+        notation, read = self._game.rules.notation, self._game.read
         parts = [written(notation.value(read(v.expr), v.type), v.type.kind) for v in side.values]
         return written(parts) if side.is_list else "".join(parts) or side.text
 
@@ -178,10 +180,10 @@ class _Trial:
         exprs += [value.expr for side in step.sides for value in side.values]
         used = {local for expr in exprs for local in walk.locals_in(expr)}
         if used & self._scenario.announcements.keys():
-            latest = self._stage.announcements()[-_LATEST_ANNOUNCEMENTS:]
+            latest = self._game.announcements()[-_LATEST_ANNOUNCEMENTS:]
             yield from [f"announced: {text}" for text in latest] or ["nothing was announced"]
         if used & self._scenario.facts.keys():
-            self._stage.settle()
+            self._game.settle()
             yield turn_of(self._state)
 
 

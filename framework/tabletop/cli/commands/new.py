@@ -12,7 +12,7 @@ KINDS = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     kinds = parser.add_subparsers(dest="kind", metavar="KIND", required=True)
     for kind, summary in KINDS.items():
-        module = import_module(f"tabletop.cli.new_{kind}")
+        module = import_module(f"tabletop.cli.commands.new_{kind}")
         kind_parser = kinds.add_parser(kind, help=summary, description=summary, allow_abbrev=False)
         module.add_arguments(kind_parser)
         kind_parser.set_defaults(run_kind=module.run)

@@ -4,8 +4,8 @@ import argparse
 import secrets
 import sys
 
-from tabletop.authoring.describing import counted
-from tabletop.authoring.watching import Watch
+from tabletop.authoring.watch import Watch
+from tabletop.authoring.wording import counted
 from tabletop.cli.arguments import add_game_arguments, load_game, whole
 from tabletop.cli.exits import UsageError
 from tabletop.diagnostics import printable

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from random import Random
 
-from tabletop.authoring.demands import demand, during
+from tabletop.authoring.conformance.failures import during, require
 from tabletop.authoring.face_up import all_cards, face_up, label
 from tabletop.cards import Card
 from tabletop.compiler.ir.types import Family
@@ -34,11 +34,13 @@ def check_secrecy(state: State, wrong_moves: Sequence[str], random: Random) -> N
             view = state.view(seat)
             _check_view(state, view)
             data = view.to_json()
-            demand(_is_plain(data) and json.loads(json.dumps(data)) == data, "to_json is not plain")
+            require(
+                _is_plain(data) and json.loads(json.dumps(data)) == data, "to_json is not plain"
+            )
             sample = _checked_sample(state, view, data, random.getrandbits(32))
             for text in wrong_moves if seat == state.to_move else ():
                 told = {refusal_of(take, text) for take in (state.apply, sample.apply, view.parse)}
-                demand(len(told) == 1, f"refusing `{text}` tells of hidden cards: {sorted(told)}")
+                require(len(told) == 1, f"refusing `{text}` tells of hidden cards: {sorted(told)}")
 
 
 def _sees(view: View, family: Family, owners: tuple[int, ...]) -> bool:
@@ -55,15 +57,15 @@ def _check_view(state: State, view: View) -> None:
     for zone in view.zones:
         at = Address(zone.name, zone.seats)
         right = truth[at] if at in seen else [None] * len(truth[at])
-        demand(list(zone.cards) == right, f"its view of {label(at)} is {zone.cards}, not {right}")
+        require(list(zone.cards) == right, f"its view of {label(at)} is {zone.cards}, not {right}")
     for variable, at in rules.variables.entries:
         owner = at.seats[0] if at.seats else None
         value = state.value(at.name, owner) if _sees(view, variable, at.seats) else None
-        demand(view.value(at.name, owner) == value, f"its view of {label(at)} is not {value}")
-    demand(view.seat == state.to_move or not view.legal_moves(), "it sees another's legal moves")
+        require(view.value(at.name, owner) == value, f"its view of {label(at)} is not {value}")
+    require(view.seat == state.to_move or not view.legal_moves(), "it sees another's legal moves")
     for event in view.history:
         if event.kind == "cards" and not {event.source, event.target} & seen:
-            demand(not any(event.cards), f"its history shows hidden cards: {event}")
+            require(not any(event.cards), f"its history shows hidden cards: {event}")
 
 
 def _is_plain(data: object) -> bool:
@@ -78,17 +80,17 @@ def _checked_sample(state: State, view: View, data: object, seed: int) -> State:
     """A sample is the game with other hidden cards, so whatever differs in its view is a leak."""
     sample = view.sample(seed)
     again = sample.view(view.seat)
-    demand(again == view and again.to_json() == data, "a sample's view differs from the view")
-    demand(
+    require(again == view and again.to_json() == data, "a sample's view differs from the view")
+    require(
         face_up(again.sample(seed)) == face_up(sample),
         "equal views and an equal seed give different samples",
     )
     dealt, truth = all_cards(sample), all_cards(state)
     cards = [sorted(card for zone in each.values() for card in zone) for each in (dealt, truth)]
-    demand(cards[0] == cards[1], "a sample has other cards than the game")
+    require(cards[0] == cards[1], "a sample has other cards than the game")
     for at, known in _seen_to_lie(view).items():
         missing = list(known - Counter(dealt[at]))
-        demand(not missing, f"a sample forgets that {label(at)} holds {missing}")
+        require(not missing, f"a sample forgets that {label(at)} holds {missing}")
     return sample
 
 

@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 from tabletop import bots
-from tabletop.authoring.demands import demand, during
+from tabletop.authoring.conformance.failures import during, require
 from tabletop.engine.game import Game
 from tabletop.engine.state import State
 from tabletop.engine.view import View
@@ -26,7 +26,7 @@ def check(maker: Maker, games: Iterable[Game], moves: int, seed: int, only_suite
             if _suits(seated[0], game) or not only_suited:
                 _play(game.start(seed=seed), seated, moves)
                 played += 1
-    demand(played, "there is no game for this bot to play; name some with `games`")
+    require(played, "there is no game for this bot to play; name some with `games`")
 
 
 def _made(maker: Maker, seed: int) -> Any:
@@ -35,7 +35,7 @@ def _made(maker: Maker, seed: int) -> Any:
     parameter = inspect.signature(maker).parameters.get("seed")
     by_keyword = parameter and parameter.kind is not parameter.POSITIONAL_ONLY
     bot = maker(seed=seed) if by_keyword else maker(seed)
-    demand(callable(getattr(bot, "choose", None)), "the bot has no method `choose`")
+    require(callable(getattr(bot, "choose", None)), "the bot has no method `choose`")
     return bot
 
 
@@ -43,7 +43,7 @@ def _suits(bot: Any, game: Game) -> bool:
     if not hasattr(bot, "suits"):
         return True
     rating = type(bot).suits(game)  # a table asks before it has made a bot
-    demand(isinstance(rating, Real) and float(rating) >= 0, f"`suits` gives {rating!r}")
+    require(isinstance(rating, Real) and float(rating) >= 0, f"`suits` gives {rating!r}")
     return bool(rating)
 
 
@@ -56,18 +56,18 @@ def _play(state: State, seated: list[Any], moves: int) -> None:
             if number % _ADVICE_EVERY == 0 and hasattr(bot, "advise"):
                 _check_advice(list(bot.advise(view)), view)
             move = bot.choose(view)
-            demand(move in view.legal_moves(), f"`choose` gives {move!r}, which is not legal")
+            require(move in view.legal_moves(), f"`choose` gives {move!r}, which is not legal")
             state.apply(move)
             for seat, other in enumerate(seated):
                 if hasattr(other, "react"):
                     emote = other.react(state.view(seat))
-                    demand(isinstance(emote, str | None), f"`react` gives {emote!r}, not a text")
+                    require(isinstance(emote, str | None), f"`react` gives {emote!r}, not a text")
                     if emote:
                         state.emote(seat, emote)
 
 
 def _check_advice(advice: list[Any], view: View) -> None:
     for move, estimate in advice:
-        demand(move in view.legal_moves(), f"`advise` gives {move!r}, which is not legal")
-        demand(isinstance(estimate, Real), f"`advise` estimates {estimate!r}, not a number")
-    demand(len({move for move, _ in advice}) == len(advice), "`advise` gives a move twice")
+        require(move in view.legal_moves(), f"`advise` gives {move!r}, which is not legal")
+        require(isinstance(estimate, Real), f"`advise` estimates {estimate!r}, not a number")
+    require(len({move for move, _ in advice}) == len(advice), "`advise` gives a move twice")

@@ -9,9 +9,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import PurePath
 
-from tabletop.authoring.describing import counted, turn_of
 from tabletop.authoring.face_up import face_up
-from tabletop.authoring.playouts import LONGEST_GAME, RandomPlay
+from tabletop.authoring.random_play import LONGEST_GAME, RandomPlay
+from tabletop.authoring.wording import counted, turn_of
 from tabletop.compiler.check import lower
 from tabletop.diagnostics import IllegalMove, Place, RulesError, printable
 from tabletop.engine import probe

@@ -9,10 +9,10 @@ from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 
-from tabletop.authoring.demands import Nonconforming, demand, during
+from tabletop.authoring.conformance.failures import Nonconforming, during, require
+from tabletop.authoring.conformance.secrecy_checks import check_secrecy, refusal_of
 from tabletop.authoring.face_up import all_cards, face_up
-from tabletop.authoring.playouts import LONGEST_GAME, RandomPlay
-from tabletop.authoring.secrecy import check_secrecy, refusal_of
+from tabletop.authoring.random_play import LONGEST_GAME, RandomPlay
 from tabletop.card_sets import members
 from tabletop.compiler.check.declarations import Declarations
 from tabletop.compiler.check.problems import Problems
@@ -55,14 +55,14 @@ def _played(game: Game, players: int, seed: int) -> tuple[State, list[Move]]:
 
 
 def _check_result(end: State) -> None:
-    demand(end.to_move is None and not end.legal_moves(), "a finished game still offers a move")
+    require(end.to_move is None and not end.legal_moves(), "a finished game still offers a move")
     _check_cards(end)
     scores = end.scores
     best = min(scores) if end.game.lowest_wins else max(scores)
     leaders = [seat for seat, score in enumerate(scores) if score == best]
     goal = Declarations(end.game.ruleset, Problems()).single(tree.Goal)
     allowed = [leaders, []] if goal and goal.condition else [leaders]
-    demand(end.winners in allowed, f"the scores are {scores}, but the winners are {end.winners}")
+    require(end.winners in allowed, f"the scores are {scores}, but the winners are {end.winners}")
 
 
 def _check_cards(state: State) -> None:
@@ -86,7 +86,7 @@ def _examine(
     looks = set(random.sample(followed, min(len(followed), _CLOSE_LOOKS)))
     for number, move in enumerate(moves):
         with during(f"before move {number + 1}, `{move}`"):
-            demand(move in state.legal_moves(), "a replay does not offer the same move")
+            require(move in state.legal_moves(), "a replay does not offer the same move")
             if number in followed:
                 _check_cards(state)
                 _check_turn(state)
@@ -98,27 +98,27 @@ def _examine(
                 check_secrecy(state, wrong, random)
             state.apply(str(move))
     with during("at the end"):
-        demand(_picture(state) == _picture(end), "a replay ends differently")
-        demand(state.view(0) == end.view(0), "a replay has another history")
-        demand(refusal_of(state.apply, "anything"), "a finished game takes a move")
+        require(_picture(state) == _picture(end), "a replay ends differently")
+        require(state.view(0) == end.view(0), "a replay has another history")
+        require(refusal_of(state.apply, "anything"), "a finished game takes a move")
         check_secrecy(state, [], random)
 
 
 def _check_turn(state: State) -> None:
     legal = state.legal_moves()
-    demand(state.to_move in range(state.players), f"seat {state.to_move} is to move")
-    demand(not state.winners, "there are winners before the end")
-    demand(len(set(map(str, legal))) == len(legal), "a move is offered twice")
-    demand(legal == state.legal_moves() == state.clone().legal_moves(), "the moves change order")
+    require(state.to_move in range(state.players), f"seat {state.to_move} is to move")
+    require(not state.winners, "there are winners before the end")
+    require(len(set(map(str, legal))) == len(legal), "a move is offered twice")
+    require(legal == state.legal_moves() == state.clone().legal_moves(), "the moves change order")
 
 
 def _check_clone(state: State, rest: Sequence[Move], end: State) -> None:
     before, clone = _picture(state), state.clone()
     for move in rest:
-        demand(move in clone.legal_moves(), f"a clone does not go on to offer `{move}`")
+        require(move in clone.legal_moves(), f"a clone does not go on to offer `{move}`")
         clone.apply(move)
-    demand(_picture(state) == before, "moves in a clone change the original")
-    demand(_picture(clone) == _picture(end), "a clone ends differently")
+    require(_picture(state) == before, "moves in a clone change the original")
+    require(_picture(clone) == _picture(end), "a clone ends differently")
 
 
 def _wrong_moves(state: State, moves: Sequence[Move], random: Random) -> list[str]:
@@ -131,15 +131,15 @@ def _wrong_moves(state: State, moves: Sequence[Move], random: Random) -> list[st
 
 def _check_moves(state: State, wrong: Sequence[str], random: Random) -> None:
     legal, view, before = state.legal_moves(), state.view(state.to_move), _picture(state)
-    demand(view.legal_moves() == legal, "the mover's view offers other moves")
+    require(view.legal_moves() == legal, "the mover's view offers other moves")
     for move in random.sample(legal, min(len(legal), _MOVES_TRIED)):
         for text in (str(move), f" {move} "):
             read = view.parse(text)
-            demand((read, read.args) == (move, move.args), f"`{text}` is read as `{read}`")
+            require((read, read.args) == (move, move.args), f"`{text}` is read as `{read}`")
     for text in wrong:
-        demand(refusal_of(state.apply, text), f"the illegal move `{text}` is accepted")
+        require(refusal_of(state.apply, text), f"the illegal move `{text}` is accepted")
         is_same = _picture(state) == before and state.view(view.seat) == view
-        demand(is_same, f"the illegal move `{text}` changes the game")
+        require(is_same, f"the illegal move `{text}` changes the game")
 
 
 def _check_save(game: Game, players: int, seed: int, moves: Sequence[Move]) -> None:
@@ -152,6 +152,6 @@ def _check_save(game: Game, players: int, seed: int, moves: Sequence[Move]) -> N
                 table.play(state.to_move, move)
                 state.apply(move)
         with Table.resume(path) as resumed:
-            demand(resumed.to_move == state.to_move, "a save loses whose turn it is")
+            require(resumed.to_move == state.to_move, "a save loses whose turn it is")
             seen = resumed.view(state.to_move).to_json()
-            demand(seen == state.view(state.to_move).to_json(), "a save resumes another game")
+            require(seen == state.view(state.to_move).to_json(), "a save resumes another game")

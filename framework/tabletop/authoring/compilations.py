@@ -21,7 +21,7 @@ class Setting(NamedTuple):
     options: Options = ()
 
 
-class Build:
+class Compilation:
     """A game in one setting. If it has errors, its tests can still be checked."""
 
     def __init__(self, ruleset: tree.Ruleset, setting: Setting) -> None:
@@ -41,22 +41,22 @@ class Build:
         return self._program
 
 
-class Builds:
+class Compilations:
     def __init__(self, ruleset: tree.Ruleset) -> None:
         self.ruleset = ruleset
         self.outline = outline(ruleset, {})
-        self._made: dict[Setting, Build] = {}
+        self._made: dict[Setting, Compilation] = {}
 
     @cached_property
     def game(self) -> Game:
         return Game(self.ruleset)
 
-    def __getitem__(self, setting: Setting) -> Build:
+    def __getitem__(self, setting: Setting) -> Compilation:
         if setting not in self._made:
-            self._made[setting] = Build(self.ruleset, setting)
+            self._made[setting] = Compilation(self.ruleset, setting)
         return self._made[setting]
 
-    def scenario(self, test: tree.Test) -> tuple[Build, Scenario]:
+    def scenario(self, test: tree.Test) -> tuple[Compilation, Scenario]:
         set_up = set_up_of(test, self.outline)
-        build = self[Setting(set_up.players, set_up.options)]
-        return build, build.lowering.scenario(set_up)
+        compilation = self[Setting(set_up.players, set_up.options)]
+        return compilation, compilation.lowering.scenario(set_up)

@@ -8,7 +8,7 @@ from math import prod
 
 import tabletop
 from tabletop import Card
-from tabletop_repl.look import Look
+from tabletop_repl.style import Style
 from tabletop_repl.text import ACCENT, DIM, Line, joined, styled
 
 _MOST_SPELT_OUT = 10
@@ -23,7 +23,7 @@ def legal_cards(view: tabletop.View) -> set[Card]:
     return cards or {card for card in held if card.rank.code in ranks}
 
 
-def offers(view: tabletop.View, look: Look) -> list[Line]:
+def offers(view: tabletop.View, style: Style) -> list[Line]:
     """A phrase for each verb, or for each move where a phrase would promise too much."""
     shapes: dict[tuple[str, tuple[str, ...]], list[tabletop.Move]] = {}
     for move in view.legal_moves():
@@ -36,7 +36,7 @@ def offers(view: tabletop.View, look: Look) -> list[Line]:
         every_mix_is_legal = prod(map(len, _columns(moves))) == len(moves)
         split = not every_mix_is_legal and len(by_first) <= _MOST_SPELT_OUT
         groups = list(by_first.values()) if split else [moves]
-        phrases += [_phrase(group, look) for group in groups]
+        phrases += [_phrase(group, style) for group in groups]
     return phrases
 
 
@@ -44,16 +44,16 @@ def _columns(moves: Sequence[tabletop.Move]) -> list[list[object]]:
     return [list(dict.fromkeys(args)) for args in zip(*(m.args for m in moves), strict=True)]
 
 
-def _phrase(moves: Sequence[tabletop.Move], look: Look) -> Line:
+def _phrase(moves: Sequence[tabletop.Move], style: Style) -> Line:
     first = moves[0]
     parts = [styled(first.verb, ACCENT)]
     for kind, values in zip(first.kinds, _columns(moves), strict=True):
         if kind in ("number", "place"):
             choices = _ranges([value for value in values if isinstance(value, int)])
         elif kind == "card":
-            choices = [*map(look.card, look.sorted(v for v in values if isinstance(v, Card)))]
+            choices = [*map(style.card, style.sorted(v for v in values if isinstance(v, Card)))]
         else:
-            choices = [styled(typed(kind, value, look)) for value in values]
+            choices = [styled(typed(kind, value, style)) for value in values]
         if len(first.kinds) > 1 and len(choices) > 1:
             parts.append([(DIM, "("), *joined(choices), (DIM, ")")])
         else:
@@ -61,20 +61,23 @@ def _phrase(moves: Sequence[tabletop.Move], look: Look) -> Line:
     return joined(parts)
 
 
-def typed(kind: str, value: object, look: Look) -> str:
+def typed(kind: str, value: object, style: Style) -> str:
     """An argument as a person would type it."""
     if kind == "player" and isinstance(value, int):
-        return look.names[value]
+        return style.names[value]
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def spelt(move: tabletop.Move, look: Look) -> list[str]:
-    return [move.verb, *(typed(k, arg, look) for k, arg in zip(move.kinds, move.args, strict=True))]
+def spelt(move: tabletop.Move, style: Style) -> list[str]:
+    return [
+        move.verb,
+        *(typed(k, arg, style) for k, arg in zip(move.kinds, move.args, strict=True)),
+    ]
 
 
-def shown(move: tabletop.Move, look: Look) -> Line:
-    words = zip((None, *move.args), spelt(move, look), strict=True)
-    return joined(look.card(arg) if isinstance(arg, Card) else styled(word) for arg, word in words)
+def shown(move: tabletop.Move, style: Style) -> Line:
+    words = zip((None, *move.args), spelt(move, style), strict=True)
+    return joined(style.card(arg) if isinstance(arg, Card) else styled(word) for arg, word in words)
 
 
 def _ranges(numbers: list[int]) -> list[Line]:

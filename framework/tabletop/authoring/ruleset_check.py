@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from tabletop.authoring.builds import Builds, Options, Setting
-from tabletop.authoring.describing import table_sizes, written
-from tabletop.authoring.playouts import Playout, play_out
+from tabletop.authoring.compilations import Compilations, Options, Setting
+from tabletop.authoring.random_play import RandomGame, play_out
+from tabletop.authoring.wording import table_sizes, written
 from tabletop.compiler.check.scenarios import own_tests
 from tabletop.compiler.ir import calls
 from tabletop.diagnostics import Diagnostic, Place, RulesError
@@ -30,27 +30,27 @@ class _Finding:
     settings: list[Setting] = field(default_factory=list)
 
 
-class Survey:
+class RulesetCheck:
     """`name` is what a command line calls the game."""
 
-    def __init__(self, builds: Builds, name: str, moves: int = MOVES) -> None:
-        self._builds = builds
+    def __init__(self, compilations: Compilations, name: str, moves: int = MOVES) -> None:
+        self._compilations = compilations
         self._name = name
         self._found: dict[tuple[Place, str], _Finding] = {}
-        self.outline = self._builds.outline
+        self.outline = self._compilations.outline
         self.sizes: list[int] = []  # those that were checked
         self.games = 0
         settings = list(self._settings())
         for setting in settings:
-            build = self._builds[setting]
+            compilation = self._compilations[setting]
             self.sizes.append(setting.players)
-            for diagnostic in build.errors + build.warnings:
+            for diagnostic in compilation.errors + compilation.warnings:
                 self._add(diagnostic, setting)
-            if any("compiled game is past the limit" in e.message for e in build.errors):
+            if any("compiled game is past the limit" in e.message for e in compilation.errors):
                 return  # it would be as slow to find that again in every setting
         self._read_tests()
-        if not self._builds[Setting(self.outline.default_players)].errors:
-            playable = [setting for setting in settings if not self._builds[setting].errors]
+        if not self._compilations[Setting(self.outline.default_players)].errors:
+            playable = [setting for setting in settings if not self._compilations[setting].errors]
             for setting in playable:
                 self._play(setting, moves // len(playable), _SECONDS / len(playable))
 
@@ -77,48 +77,48 @@ class Survey:
         self._found.setdefault(key, _Finding(diagnostic)).settings += settings
 
     def _read_tests(self) -> None:
-        for test in own_tests(self._builds.ruleset):
+        for test in own_tests(self._compilations.ruleset):
             try:
-                build, _ = self._builds.scenario(test)
+                compilation, _ = self._compilations.scenario(test)
             except RulesError as mistakes:
                 for diagnostic in mistakes.diagnostics:
                     self._add(diagnostic)
                 continue
             # A function that only tests call is not unused.
-            for function in build.lowering.used:
+            for function in compilation.lowering.used:
                 if not isinstance(function, str):
                     self._found.pop((function.node.place, "warning"), None)
 
     def _play(self, setting: Setting, moves: int, seconds: float) -> None:
         """Whole games may outlast random players, so there it is the hands that must end."""
-        program = self._builds[setting].program
-        loop = self._builds[setting].lowering.declared.hands_loop()
+        program = self._compilations[setting].program
+        loop = self._compilations[setting].lowering.declared.hands_loop()
         if loop and not calls.falls_through(program.body):
             self._add(Diagnostic("these hands can never come to an end", loop.place), setting)
             return
-        rules = Rulebook(self._builds.game, program)
+        rules = Rulebook(self._compilations.game, program)
         hands = None if not loop or self.outline.options["hands"] else _HANDS
         deadline = time.process_time() + seconds
         for seed in count(1):
             is_whole = seed == 1 and setting == Setting(self.outline.default_players)
-            playout = play_out(rules, seed, None if is_whole else hands)
+            played = play_out(rules, seed, None if is_whole else hands)
             self.games += 1
-            if playout.fault:
-                self._add(self._explained(playout, playout.fault, setting, seed), setting)
-                if playout.fault.severity == "error":
+            if played.fault:
+                self._add(self._explained(played, played.fault, setting, seed), setting)
+                if played.fault.severity == "error":
                     return
-            moves -= 0 if is_whole else playout.moves + _MOVES_A_START
+            moves -= 0 if is_whole else played.moves + _MOVES_A_START
             if moves <= 0 or time.process_time() > deadline:
                 return
 
     def _explained(
-        self, playout: Playout, fault: Diagnostic, setting: Setting, seed: int
+        self, played: RandomGame, fault: Diagnostic, setting: Setting, seed: int
     ) -> Diagnostic:
         words = ["tabletop", "watch", self._name, "--players", str(setting.players)]
         words += ["--seed", str(seed)]
         for option in _assignments(setting.options):
             words += ["--option", option]
-        words += ["--skip", str(playout.moves)]
+        words += ["--skip", str(played.moves)]
         return replace(fault, notes=(*fault.notes, f"to see it happen: {shlex.join(words)}"))
 
     def _notes(self, finding: _Finding) -> tuple[str, ...]:

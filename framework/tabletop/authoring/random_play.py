@@ -27,12 +27,12 @@ class RandomPlay:
 
 
 @dataclass(frozen=True)
-class Playout:
+class RandomGame:
     moves: int
     fault: Diagnostic | None = None
 
 
-def play_out(rules: Rulebook, seed: int, hands: int | None = None) -> Playout:
+def play_out(rules: Rulebook, seed: int, hands: int | None = None) -> RandomGame:
     """Plays to the end, or until so many hands are over."""
     player, moves = RandomPlay(seed), 0
     hand, moves_before_hand = 0, 0
@@ -43,21 +43,21 @@ def play_out(rules: Rulebook, seed: int, hands: int | None = None) -> Playout:
             if (now := state.value("hand_number")) != hand:
                 hand, moves_before_hand = now, moves
                 if hands is not None and hand > hands:
-                    return Playout(moves)
+                    return RandomGame(moves)
                 if moves >= LONGEST_GAME:
-                    return Playout(moves, _long_match(state, hand - 1))
+                    return RandomGame(moves, _long_match(state, hand - 1))
             moves += 1
             if moves - moves_before_hand > LONGEST_GAME - _LAST_STRETCH:
                 sites[state._snapshot().site] += 1
             state.apply(player.choose(state))
     except RulesError as fault:
-        return Playout(moves, fault.diagnostics[0])
+        return RandomGame(moves, fault.diagnostics[0])
     if state.is_over:
-        return Playout(moves)
+        return RandomGame(moves)
     message = f"random play still comes back to this choice after {LONGEST_GAME:,} moves"
     help = "see that the loop around it can end, if need be by a limit or a stalemate rule"
     place = rules.program.choices[sites.most_common(1)[0][0]].place
-    return Playout(moves, Diagnostic(message, place, help))
+    return RandomGame(moves, Diagnostic(message, place, help))
 
 
 def _long_match(state: State, hands: int) -> Diagnostic:

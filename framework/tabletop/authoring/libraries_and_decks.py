@@ -6,7 +6,7 @@ import contextlib
 from pathlib import Path
 
 from tabletop import catalogue
-from tabletop.authoring.describing import counted
+from tabletop.authoring.wording import counted
 from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.blocks import parse_module
 from tabletop.compiler.syntax.decks import read_deck
@@ -16,7 +16,7 @@ from tabletop.diagnostics import RulesError
 _OF_A_GAME = (tree.Title, tree.Players, tree.Rules, tree.Goal)
 
 
-def about_part(path: Path) -> str | None:
+def about_library_or_deck(path: Path) -> str | None:
     """`None` if the file is a game. Raises `RulesError` at a mistake."""
     if path.suffix.lower() in (".yaml", ".yml"):
         deck = read_deck(path.stem, read_source(path, str(path)))

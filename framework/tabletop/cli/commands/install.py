@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletop import registry
-from tabletop.cli.plugins import listing
+from tabletop.cli.commands.plugins import listing
 from tabletop.diagnostics import TabletopError, printable
 from tabletop.installing import installers, packages, rulesets
 

@@ -2,9 +2,9 @@
 
 import argparse
 
-from tabletop.authoring.builds import Builds
-from tabletop.authoring.describing import counted
-from tabletop.authoring.trials import run_tests
+from tabletop.authoring.compilations import Compilations
+from tabletop.authoring.scenario_runner import run_tests
+from tabletop.authoring.wording import counted
 from tabletop.cli.each_game import add_games, complain, for_each_game
 from tabletop.diagnostics import printable
 
@@ -17,9 +17,9 @@ def run(arguments: argparse.Namespace) -> int:
     return for_each_game(arguments, _test)
 
 
-def _test(name: str, builds: Builds) -> bool:
+def _test(name: str, compilations: Compilations) -> bool:
     passed = failed = 0
-    for verdict in run_tests(builds):
+    for verdict in run_tests(compilations):
         print(printable(f"{'FAIL' if verdict.failure else 'ok  '} {verdict.name}"))
         if verdict.failure:
             complain(f"\n{verdict.failure}\n")

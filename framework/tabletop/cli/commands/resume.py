@@ -6,9 +6,9 @@ from pathlib import Path
 from tabletop import folders
 from tabletop.cli.arguments import seat_list
 from tabletop.cli.exits import warn
-from tabletop.cli.sitting import SEATS_HELP, add_frontend_arguments, choose_frontend, sit
+from tabletop.cli.session import SEATS_HELP, add_frontend_arguments, choose_frontend, run_session
 from tabletop.saves import files
-from tabletop.saves.record import SaveError, game_of, play_through
+from tabletop.saves.format import SaveError, game_of, play_through
 from tabletop.table.table import Table
 
 
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     frontend = choose_frontend(arguments)
-    sit(Table.resume(arguments.file or _latest_unfinished(), arguments.seats), frontend)
+    run_session(Table.resume(arguments.file or _latest_unfinished(), arguments.seats), frontend)
 
 
 def _latest_unfinished() -> Path:
@@ -45,7 +45,7 @@ def _latest_unfinished() -> Path:
 
 
 def _is_finished(path: Path) -> bool:
-    record = files.read(path)
-    if moves := record.moves:
+    saved = files.read(path)
+    if moves := saved.moves:
         return moves[-1].over
-    return play_through(record, game_of(record)).is_over  # a deal alone can end a game
+    return play_through(saved, game_of(saved)).is_over  # a deal alone can end a game

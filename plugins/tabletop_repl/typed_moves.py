@@ -8,36 +8,36 @@ from collections.abc import Iterable
 
 import tabletop
 from tabletop import Card
-from tabletop_repl.look import Look
-from tabletop_repl.offers import spelt
+from tabletop_repl.move_summary import spelt
+from tabletop_repl.style import Style
 from tabletop_repl.text import counted
 
 _CARD_PHRASE = re.compile(r"[^\s,]+\s+of\s+[^\s,]+|[^\s,]+", re.IGNORECASE)
 _MOST_NUMBERS_OFFERED = 20
 
 
-def moves_in(line: str, view: tabletop.View, look: Look) -> list[str]:
+def moves_in(line: str, view: tabletop.View, style: Style) -> list[str]:
     """One move, or a move for each of several cards. Raises `IllegalMove`."""
     try:
         return [view.parse(line)]
     except tabletop.IllegalMove:
-        if (numbered := _with_seats(line, view, look)) != line:
+        if (numbered := _with_seats(line, view, style)) != line:
             return [view.parse(numbered)]
         if pieces := _several_cards(line, view):
             return pieces
         raise
 
 
-def _with_seats(line: str, view: tabletop.View, look: Look) -> str:
+def _with_seats(line: str, view: tabletop.View, style: Style) -> str:
     """The line with a seat's number for each name, or for the start of only one name."""
     moves = view.legal_moves()
     if not any("player" in move.kinds for move in moves):
         return line
-    names = [name.lower() for name in look.names]
+    names = [name.lower() for name in style.names]
     others = {
         word.lower()
         for move in moves
-        for kind, word in zip(("verb", *move.kinds), spelt(move, look), strict=True)
+        for kind, word in zip(("verb", *move.kinds), spelt(move, style), strict=True)
         if kind != "player"
     }
     wanted = max(list(move.kinds).count("player") for move in moves)
@@ -74,14 +74,14 @@ def _several_cards(line: str, view: tabletop.View) -> list[str]:
     return pieces
 
 
-def completions(text: str, view: tabletop.View, look: Look, commands: Iterable[str]) -> list[str]:
+def completions(text: str, view: tabletop.View, style: Style, commands: Iterable[str]) -> list[str]:
     """The words that could stand in place of the last, unfinished one of `text`."""
     *done, start = re.split(r"[\s,]+", text.lstrip().lower())
     moves = view.legal_moves()
     if view.remaining > 1 and all(tuple(move.kinds) == ("card",) for move in moves):
         words = _next_cards(done, view)
     else:
-        forms = [" ".join(spelt(move, look)).split() for move in moves]
+        forms = [" ".join(spelt(move, style)).split() for move in moves]
         forms += [form[1:] for form in forms]
         words = [
             form[len(done)]

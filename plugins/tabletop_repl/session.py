@@ -9,11 +9,11 @@ from dataclasses import dataclass
 
 import tabletop
 from tabletop_repl import pages
-from tabletop_repl.entry import moves_in
-from tabletop_repl.look import Look
-from tabletop_repl.offers import offers, shown
+from tabletop_repl.move_summary import offers, shown
 from tabletop_repl.story import Story
+from tabletop_repl.style import Style
 from tabletop_repl.text import REFUSAL, Line, clean, styled, unstyled
+from tabletop_repl.typed_moves import moves_in
 from tabletop_repl.wording import EMOTES
 
 PACES = {"slow": 1.2, "normal": 0.6, "fast": 0.2}
@@ -29,10 +29,10 @@ class Reply:
     lines: Sequence[Line] = ()
 
 
-class Sitting:
+class Session:
     def __init__(self, table: tabletop.Table, encoding: str | None) -> None:
         self.table = table
-        self.look = Look(table.game, [seat.name for seat in table.seats], encoding)
+        self.style = Style(table.game, [seat.name for seat in table.seats], encoding)
         self.people = [n for n, seat in enumerate(table.seats) if seat.is_human]
         # Where the keyboard is shared, nobody's cards show until they have taken it.
         self.viewer = self.people[0] if len(self.people) == 1 else None
@@ -53,12 +53,12 @@ class Sitting:
         view = self.table.view(self.viewer)
         # A game whose moves name ranks is easier to play with like ranks together.
         if not self._sort_chosen and any("rank" in move.kinds for move in view.legal_moves()):
-            self.look.by_rank = True
+            self.style.by_rank = True
         return view
 
     def story(self, view: tabletop.View) -> Story:
         if view.seat not in self._stories:
-            self._stories[view.seat] = Story(self.look)
+            self._stories[view.seat] = Story(self.style)
         self._stories[view.seat].catch_up(view)
         return self._stories[view.seat]
 
@@ -88,13 +88,13 @@ class Sitting:
             return _refusal(self._worded(refusal))
 
     def _worded(self, refusal: tabletop.IllegalMove) -> str:
-        return refusal.describe(self.look.names, lambda card: unstyled(self.look.card(card)))
+        return refusal.describe(self.style.names, lambda card: unstyled(self.style.card(card)))
 
     def _move(self, line: str, view: tabletop.View) -> Reply:
         if self.viewer is None or not view.legal_moves():
             return _refusal("It is not your turn.")
         try:
-            moves = moves_in(line, view, self.look)
+            moves = moves_in(line, view, self.style)
         except tabletop.IllegalMove as refusal:
             near = difflib.get_close_matches(line.lower(), [*pages.COMMANDS, *EMOTES], 1, 0.74)
             return _refusal(self._worded(refusal) + (f" Did you mean {near[0]}?" if near else ""))
@@ -112,7 +112,7 @@ class Sitting:
             case "last":
                 return Reply("page", pages.last_page(self.story(view)))
             case "moves":
-                return Reply("page", offers(view, self.look) or [styled("It is not your turn.")])
+                return Reply("page", offers(view, self.style) or [styled("It is not your turn.")])
             case "table" | "quit":
                 return Reply(word)
             case "hint":
@@ -121,8 +121,8 @@ class Sitting:
                 return self._undo()
             case "sort":
                 self._sort_chosen = True
-                self.look.by_rank = rest == "rank" if rest else not self.look.by_rank
-                return _note(f"Cards are sorted by {'rank' if self.look.by_rank else 'suit'}.")
+                self.style.by_rank = rest == "rank" if rest else not self.style.by_rank
+                return _note(f"Cards are sorted by {'rank' if self.style.by_rank else 'suit'}.")
             case "pace":
                 return self._set_pace(rest)
             case "say":
@@ -134,7 +134,9 @@ class Sitting:
     def _hint(self, view: tabletop.View) -> Reply:
         if self.viewer is None or not view.legal_moves():
             return _refusal("Hints are for your own turn.")
-        advice = [(shown(move, self.look), result) for move, result in self.table.hint(self.viewer)]
+        advice = [
+            (shown(move, self.style), result) for move, result in self.table.hint(self.viewer)
+        ]
         return Reply("note", pages.hint_lines(advice))
 
     def _undo(self) -> Reply:

@@ -24,7 +24,7 @@ _ASCII = str.maketrans(_DRAWING, "+-++|+++#>-")
 _LONGEST_NAME = 16
 
 
-class Look:
+class Style:
     """With no `encoding`, it keeps to letters, which a screen reader can say."""
 
     def __init__(self, game: tabletop.Game, names: Sequence[str], encoding: str | None) -> None:

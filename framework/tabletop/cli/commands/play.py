@@ -6,11 +6,11 @@ from pathlib import Path
 from tabletop import bots
 from tabletop.cli.arguments import add_game_arguments, load_game, seat_list, table_size
 from tabletop.cli.exits import warn
-from tabletop.cli.sitting import SEATS_HELP, add_frontend_arguments, choose_frontend, sit
+from tabletop.cli.session import SEATS_HELP, add_frontend_arguments, choose_frontend, run_session
 from tabletop.diagnostics import TabletopError
 from tabletop.engine.game import Game
 from tabletop.saves.files import fresh_path
-from tabletop.saves.record import SaveError
+from tabletop.saves.format import SaveError
 from tabletop.table.seats import HUMAN, is_person
 from tabletop.table.table import Table
 
@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> None:
         except SaveError as fault:
             warn(f"this game will not be saved: {fault}")
             table = Table(game, seats, arguments.seed)
-    sit(table, frontend)
+    run_session(table, frontend)
 
 
 def fill_seats(game: Game, players: int | None, seats: list[str] | None) -> list[str]:

@@ -55,7 +55,7 @@ def at_a_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def sit(table: Table, frontend: Frontend) -> None:
+def run_session(table: Table, frontend: Frontend) -> None:
     save = table.save_path
     with table:
         try:

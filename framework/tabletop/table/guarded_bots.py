@@ -15,7 +15,7 @@ from tabletop.engine.game import Game
 from tabletop.engine.moves.move import Move
 from tabletop.engine.view import View
 from tabletop.registry import FAILURES, describe, one_line
-from tabletop.saves.record import LONGEST_EMOTE
+from tabletop.saves.format import LONGEST_EMOTE
 
 
 def own_seed(deal_seed: int, owner: object) -> int:

@@ -65,7 +65,7 @@ Entry = Played | Emoted
 
 
 @dataclass
-class Record:
+class SavedGame:
     """A save's content, less what was undone."""
 
     name: str
@@ -101,7 +101,7 @@ def encode(item: Header | Entry | Undone) -> bytes:
     return json.dumps(fields).encode("ascii") + b"\n"
 
 
-def decode(name: str, content: bytes) -> Record:
+def decode(name: str, content: bytes) -> SavedGame:
     """Only the last line may be incomplete. It is left out of `sound_bytes`."""
     lines = content.rstrip().splitlines(keepends=True)
     if not lines:
@@ -109,18 +109,18 @@ def decode(name: str, content: bytes) -> Record:
     number = 1
     try:
         header = _header(_object(lines[0].removeprefix(codecs.BOM_UTF8)))
-        record = Record(name, header, sound_bytes=len(content))
+        saved = SavedGame(name, header, sound_bytes=len(content))
         for number, line in enumerate(lines[1:], start=2):
             if not line.strip():
                 continue
             fields = _object(line)
             if fields is None and number == len(lines):
-                record.sound_bytes, record.torn_line = sum(map(len, lines[:-1])), number
+                saved.sound_bytes, saved.torn_line = sum(map(len, lines[:-1])), number
             else:
-                _add_entry(record, fields, number)
+                _add_entry(saved, fields, number)
     except _Malformed as fault:
         raise _damage(name, number, str(fault)) from None
-    return record
+    return saved
 
 
 def take_back(entries: list[Entry], moves: int) -> bool:
@@ -130,20 +130,20 @@ def take_back(entries: list[Entry], moves: int) -> bool:
     return not moves
 
 
-def game_of(record: Record) -> Game:
+def game_of(saved: SavedGame) -> Game:
     """The game as it was saved, made without opening any other file."""
     try:
-        ruleset = ruleset_from_texts(record.header.game, record.header.texts)
-        return Game(ruleset, record.header.options)
+        ruleset = ruleset_from_texts(saved.header.game, saved.header.texts)
+        return Game(ruleset, saved.header.options)
     except TabletopError as fault:
-        raise _damage(record.name, 1, f"the rules in this save do not load\n{fault}") from fault
+        raise _damage(saved.name, 1, f"the rules in this save do not load\n{fault}") from fault
 
 
-def play_through(record: Record, game: Game) -> State:
+def play_through(saved: SavedGame, game: Game) -> State:
     line = 1
     try:
-        state = game.start(len(record.header.seats), record.header.seed)
-        for entry in record.entries:
+        state = game.start(len(saved.header.seats), saved.header.seed)
+        for entry in saved.entries:
             line = entry.line
             if isinstance(entry, Emoted):
                 state.emote(entry.seat, entry.text)
@@ -154,7 +154,7 @@ def play_through(record: Record, game: Game) -> State:
             else:
                 state.apply(entry.move)
     except TabletopError as fault:
-        raise _damage(record.name, line, f"this line does not fit the game\n{fault}") from fault
+        raise _damage(saved.name, line, f"this line does not fit the game\n{fault}") from fault
     return state
 
 
@@ -211,22 +211,22 @@ def _seat(fields: Any) -> SavedSeat:
     return seat
 
 
-def _add_entry(record: Record, fields: dict[str, Any] | None, line: int) -> None:
+def _add_entry(saved: SavedGame, fields: dict[str, Any] | None, line: int) -> None:
     if fields is None:
         raise _Malformed("this line is damaged: it is not a JSON object")
     if "undo" in fields:
         moves = _field(fields, "undo", int)
-        _expect(moves > 0 and take_back(record.entries, moves), "it undoes moves never made")
+        _expect(moves > 0 and take_back(saved.entries, moves), "it undoes moves never made")
         return
     seat = _field(fields, "seat", int)
-    _expect(0 <= seat < len(record.header.seats), "the table has no such seat")
+    _expect(0 <= seat < len(saved.header.seats), "the table has no such seat")
     if "emote" in fields:
         text = _field(fields, "emote", str)
         _expect(0 < len(text) <= LONGEST_EMOTE and text.isprintable(), "the emote is not one line")
-        record.entries.append(Emoted(seat, text, line))
+        saved.entries.append(Emoted(seat, text, line))
     else:
         joined, over = fields.get("joined") is True, fields.get("over") is True
-        record.entries.append(Played(seat, _field(fields, "move", str), joined, over, line))
+        saved.entries.append(Played(seat, _field(fields, "move", str), joined, over, line))
 
 
 _TYPE_WORDS = {int: "a whole number", str: "a text", list: "a list", dict: "an object"}

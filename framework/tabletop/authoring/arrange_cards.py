@@ -1,4 +1,4 @@
-"""Puts cards where a test wants them, by ordinary IR, so that a rigged game replays as any does."""
+"""Puts cards where a test wants them by ordinary IR, so that the game replays as any does."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _ORDERED, _USED = fold.ZERO, fold.ONE  # the two counts of stacks
 _FIRST_FREE_LOCAL = COMPILED_SIZE * 2
 
 
-class Rigging:
+class CardArranger:
     """A program with a last zone for cards out of play, and these stacks after its shuffles."""
 
     def __init__(self, program: Program, stacks: Sequence[Stack]) -> None:
