@@ -1,6 +1,14 @@
-"""Keeps every test, and each process that one starts, out of the user's real folders."""
+"""Fixtures for every test. None, nor any process that one starts, sees the user's real folders."""
+
+import io
+from types import SimpleNamespace
 
 import pytest
+from small_games import DUEL
+
+import tabletop
+from tabletop import registry
+from tabletop.cli import main
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -22,3 +30,49 @@ def data_folder(session_folders, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TABLETOP_DATA_DIR", str(folder))
         yield folder
+
+
+@pytest.fixture
+def duel_file(tmp_path):
+    path = tmp_path / "duel.rules"
+    path.write_text(DUEL)
+    return path
+
+
+@pytest.fixture(scope="session")
+def duel(tmp_path_factory):
+    path = tmp_path_factory.mktemp("duel") / "duel.rules"
+    path.write_text(DUEL)
+    return tabletop.load(path)
+
+
+@pytest.fixture
+def add_plugin(monkeypatch):
+    """Registers things for one test: `add_plugin("bots", name=factory)`."""
+    monkeypatch.setattr(registry, "_loaded", {})
+
+    def add_plugin(kind, **things):
+        def hook(register):
+            for name, thing in things.items():
+                register(name, thing)
+
+        module = type("Hooks", (), {f"register_{kind}": staticmethod(tabletop.hookimpl(hook))})
+        plugin = registry.Plugin("_".join(things), "a-package", "1")
+        registry.current().add(plugin, module)
+        return plugin
+
+    return add_plugin
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """The command line in this process."""
+
+    def cli(*words, typed=""):
+        monkeypatch.setattr("sys.stdin", io.StringIO(typed))
+        status = main([str(word) for word in words])
+        out, err = capsys.readouterr()
+        assert "itself failed" not in err, err
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return cli

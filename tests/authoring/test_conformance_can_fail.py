@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from authoring_kit import SAMPLER, written
+from small_games import SAMPLER, rules_file
 
 import tabletop
 from tabletop import State, Table, View
@@ -31,7 +31,7 @@ highest score wins
 
 @pytest.fixture(scope="module")
 def gift(tmp_path_factory):
-    return tabletop.load(written(tmp_path_factory.mktemp("gift"), GIFT))
+    return tabletop.load(rules_file(tmp_path_factory.mktemp("gift"), GIFT))
 
 
 def test_a_sound_game_passes(gift):
@@ -48,11 +48,13 @@ def test_a_sound_game_passes(gift):
 )
 def test_faulty_rules_fail(right, wrong, words, tmp_path):
     with pytest.raises(AssertionError, match=words):
-        check_game(written(tmp_path, SAMPLER.replace(right, wrong)))
+        check_game(rules_file(tmp_path, SAMPLER.replace(right, wrong)))
 
 
 def test_a_game_that_ends_before_its_first_choice_passes(tmp_path):
-    check_game(written(tmp_path, 'game "X"\nplayers 2\nrules:\n    end game\nlowest score wins\n'))
+    check_game(
+        rules_file(tmp_path, 'game "X"\nplayers 2\nrules:\n    end game\nlowest score wins\n')
+    )
 
 
 def careless_apply(apply, state, move):
@@ -179,7 +181,7 @@ def test_a_faulty_bot_fails(methods, words, gift):
 
 
 def test_a_bot_meets_every_shipped_game_that_it_suits(gift, tmp_path, monkeypatch):
-    shipped = {name: written(tmp_path, GIFT, name=name) for name in ("one", "two", "three")}
+    shipped = {name: rules_file(tmp_path, GIFT, name=name) for name in ("one", "two", "three")}
     monkeypatch.setattr("tabletop.folders.shipped_games", lambda: shipped)
     met = set()
 

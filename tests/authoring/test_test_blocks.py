@@ -1,7 +1,7 @@
 import textwrap
 
 import pytest
-from authoring_kit import SAMPLER, command, written
+from small_games import SAMPLER, rules_file
 
 from tabletop.authoring.compilations import Compilations
 from tabletop.authoring.scenario_runner import run_tests
@@ -15,7 +15,7 @@ def block(steps, name="it"):
 
 
 def failure(folder, steps):
-    (verdict,) = run_tests(Compilations(read_ruleset(written(folder, SAMPLER, block(steps)))))
+    (verdict,) = run_tests(Compilations(read_ruleset(rules_file(folder, SAMPLER, block(steps)))))
     return verdict.failure
 
 
@@ -110,10 +110,10 @@ def test_seeds_differ_and_the_default_is_fixed(tmp_path):
     assert hand("players 2") == hand("seed 1") != hand("seed 2")
 
 
-def test_the_command_runs_every_test_of_every_game(tmp_path, capsys):
-    base = written(tmp_path, SAMPLER, block("expect false", "bad"), block("expect true", "good"))
-    variant = written(tmp_path, "extend game\n", block("expect true", "own"), name="variant")
-    ran = command(capsys, "test", base, "no_such_game", variant)
+def test_the_command_runs_every_test_of_every_game(tmp_path, cli):
+    base = rules_file(tmp_path, SAMPLER, block("expect false", "bad"), block("expect true", "good"))
+    variant = rules_file(tmp_path, "extend game\n", block("expect true", "own"), name="variant")
+    ran = cli("test", base, "no_such_game", variant)
     assert ran.status == 1
     assert ran.out.splitlines() == [
         "FAIL bad",
@@ -123,4 +123,4 @@ def test_the_command_runs_every_test_of_every_game(tmp_path, capsys):
         f"{variant}: 1 test passed",
     ]
     assert "no game called `no_such_game`" in ran.err
-    assert command(capsys, "test", variant).status == 0
+    assert cli("test", variant).status == 0

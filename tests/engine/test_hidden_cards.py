@@ -8,7 +8,8 @@ import types
 from collections import Counter
 
 import pytest
-from engine_kit import TWO_ANSWERS, codes, faces, is_a_fair_fit, positions, written
+from playing import codes, faces, is_a_fair_fit, positions
+from small_games import TWO_ANSWERS, written
 
 import tabletop
 from tabletop.engine.history.recording import Record

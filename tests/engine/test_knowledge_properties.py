@@ -5,12 +5,12 @@ import random
 from collections import Counter
 
 import pytest
-from engine_kit import HERE, RULESETS, faces, one_hand, positions
+from paths import MUDDLE, RULESETS
+from playing import faces, positions
+from small_games import one_hand
 
 from tabletop.engine.knowledge.notes import Holds
 from tabletop.engine.knowledge.redaction import by_face, redacted
-
-MUDDLE = HERE / "muddle.rules"
 
 
 def tables():

@@ -5,7 +5,8 @@ import pickle
 import random
 
 import pytest
-from engine_kit import codes, positions, written
+from playing import codes, positions
+from small_games import written
 
 import tabletop
 from tabletop.compiler import check

@@ -1,7 +1,7 @@
 """Typed text is forgiven its form, and refused in plain words."""
 
 import pytest
-from engine_kit import written
+from small_games import written
 
 import tabletop
 

@@ -3,8 +3,8 @@
 from statistics import mean
 
 import pytest
-from engine_kit import one_hand
-from search_kit import choices, written
+from playing import choices
+from small_games import one_hand, written
 
 import tabletop
 
@@ -33,13 +33,15 @@ def results(game, moves, worlds=1, players=None):
     ],
 )
 def test_a_result_is_this_hands_gain_less_a_sole_rivals(tmp_path, players, ending, expected):
-    found = results(written(tmp_path, TAKE, players, ending), ["take 1", "take 3"], worlds=2)
+    found = results(
+        written(tmp_path, TAKE, players, ending=ending, deck=""), ["take 1", "take 3"], worlds=2
+    )
     assert found == [[result] * 2 for result in expected]
 
 
 def test_alone_and_with_no_hands_a_result_is_the_gain_and_the_win(tmp_path):
     rules = "rules:\n    ask seat(0) to take n in 1 to 3\n    seat(0).score += n\n"
-    game = written(tmp_path, rules, "1", "highest score wins if seat(0).score == 3")
+    game = written(tmp_path, rules, "1", ending="highest score wins if seat(0).score == 3", deck="")
     assert results(game, ["take 1", "take 2", "take 3"]) == [[1], [2], [3 + 1]]
 
 
@@ -55,7 +57,7 @@ def test_winning_the_game_is_worth_more_than_points(tmp_path):
                     seat(0).score += random(0 to 1)
                     seat(0).score -= 1 if seat(0).score > 20 and random(0 to 1) == 1
     """
-    game = written(tmp_path, rules)
+    game = written(tmp_path, rules, deck="")
     playouts = tabletop.Playouts(game, training=0.001)
     while playouts.train():
         pass
@@ -73,7 +75,7 @@ def test_every_move_meets_the_same_worlds_and_luck(tmp_path):
             ask seat(1) to add m in 1 to 9
             seat(0).score += 1000 * n + 10 * stock.top.pips + m + random(1 to 6)
     """
-    one, two = results(written(tmp_path, rules), ["take 1", "take 2"], worlds=300)
+    one, two = results(written(tmp_path, rules, deck=""), ["take 1", "take 2"], worlds=300)
     assert len(set(one)) > 50 and two == [result + 1000 for result in one]
 
 
@@ -86,7 +88,7 @@ def test_a_world_that_faults_or_never_ends_is_dropped_for_every_move(tmp_path, t
         if n == 2 and seat(0).score == 4:
             {trouble.format(" " * 12)}
     """
-    one, two = results(written(tmp_path, rules), ["take 1", "take 2"], worlds=100)
+    one, two = results(written(tmp_path, rules, deck=""), ["take 1", "take 2"], worlds=100)
     assert one == two and 50 < len(one) < 95 and len(set(one)) == 3
 
 

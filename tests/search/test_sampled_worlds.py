@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from engine_kit import HERE, RULESETS, TWO_ANSWERS, is_a_fair_fit, one_hand
-from search_kit import choices, sampled, written
+from paths import MUDDLE, RULESETS
+from playing import choices, is_a_fair_fit
+from small_games import TWO_ANSWERS, one_hand, written
 
 import tabletop
 from tabletop.engine.knowledge.redaction import by_face, redacted
@@ -14,10 +15,15 @@ from tabletop.search.emitter import signature
 from tabletop.search.sampling import from_view
 from tabletop.search.sampling.sampler import PossibleWorlds
 
-TABLES = [(path, None) for path in RULESETS] + [(HERE / "muddle.rules", 4), ("black_maria", 7)]
+TABLES = [(path, None) for path in RULESETS] + [(MUDDLE, 4), ("black_maria", 7)]
 every_table = pytest.mark.parametrize(
     ("path", "players"), TABLES, ids=lambda value: getattr(value, "stem", str(value))
 )
+
+
+def sampled(view, count, seed=0):
+    """Snapshots from the sampler inside WebAssembly."""
+    return tabletop.Playouts(view.game, view.players, 0)._facing(view).worlds(count, seed)
 
 
 @every_table
@@ -65,7 +71,7 @@ def hands(view, world):
 
 
 def asked(folder, answers):
-    game = written(folder, SIX_CARDS + TWO_ANSWERS)
+    game = written(folder, SIX_CARDS + TWO_ANSWERS, deck="")
     views = (game.start(seed=seed).view(0) for seed in itertools.count())
     exact = Counter(
         (frozenset(order[:2]), frozenset(order[2:4]))
@@ -105,7 +111,7 @@ rules:
             end game
     ask seat(0) to wait
 """
-    game = written(tmp_path, rules, players="3")
+    game = written(tmp_path, rules, players="3", deck="")
     state = next(s for s in (game.start(seed=n) for n in itertools.count()) if not s.is_over)
     drawn = Counter(world.zones for world in sampled(state.view(0), 2000))
     assert len(drawn) == 2 and min(drawn.values()) > 700
@@ -118,7 +124,7 @@ rules:
         ask p to guess n in 1 to 3:
             p.guess = n
 """
-    state = written(tmp_path, SIX_CARDS + rules).start(seed=0)
+    state = written(tmp_path, SIX_CARDS + rules, deck="").start(seed=0)
     state.apply("guess 2")
     cell = state._rules.variables.find("guess", 0)
     drawn = Counter(world.variables[cell] for world in sampled(state.view(1), 300))

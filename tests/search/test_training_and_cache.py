@@ -6,8 +6,7 @@ import sys
 import threading
 
 import pytest
-from engine_kit import one_hand
-from search_kit import written
+from small_games import one_hand, written
 
 import tabletop
 from tabletop.search.training import cache, trainer
@@ -38,7 +37,7 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def game(tmp_path):
-    return written(tmp_path, MATCHING, players="2 to 3")
+    return written(tmp_path, MATCHING, players="2 to 3", deck="")
 
 
 def afresh(game, players=None, amount=0.002):
@@ -71,7 +70,10 @@ def test_the_cache_is_keyed_by_rules_options_table_size_and_version(
     assert afresh(game, players=3).trained == 0
     assert afresh(game, amount=0.003).trained == 0
     assert afresh(tabletop.load(tmp_path / "trial.rules", {"prize": 2})).trained == 0
-    assert afresh(written(tmp_path, MATCHING.replace("deal 9", "deal 8"), "2 to 3")).trained == 0
+    assert (
+        afresh(written(tmp_path, MATCHING.replace("deal 9", "deal 8"), "2 to 3", deck="")).trained
+        == 0
+    )
     monkeypatch.setattr(trainer, "VERSION", trainer.VERSION + 1)
     assert afresh(game).trained == 0
 
