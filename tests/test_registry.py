@@ -135,21 +135,22 @@ def test_settings_arrive_converted(add_plugin):
 
 
 @pytest.mark.parametrize(
-    "spec, words",
+    "spec",
     [
-        ("randon", "did you mean `random`"),
-        ("deep:dept=2", "did you mean `depth`"),
-        ("deep:depth", "NAME=VALUE"),
-        ("deep:depth=1:depth=2", "twice"),
-        ("deep:seed=1", "not a setting"),
-        ("deep:depth=0", "could not start: ZeroDivisionError"),
-        ("deep", "no method `choose`"),
+        "randon",
+        "deep:dept=2",
+        "deep:depth",
+        "deep:depth=1:depth=2",
+        "deep:seed=1",
+        "deep:depth=0",
+        "deep",
     ],
 )
-def test_a_bad_bot_spec_is_explained(add_plugin, spec, words):
+def test_a_bad_bot_spec_is_explained(add_plugin, spec, snapshot):
     add_plugin("bots", deep=lambda seed, depth=1: 1 / depth)
-    with pytest.raises(TabletopError, match=words):
+    with pytest.raises(TabletopError) as fault:
         tabletop.bot(spec)
+    assert str(fault.value) == snapshot
 
 
 def test_the_example_plugin_passes_its_own_tests():

@@ -65,41 +65,41 @@ def test_a_true_test_passes(steps, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("steps", "words"),
+    "steps",
     [
-        ("expect seat(0).score == 3", "expected: 3\n  actual: 0"),
-        ("expect 3 == seat(0).score", "expected: 3\n  actual: 0"),
-        ("expect true and count(stock) < count(table)", "< 0  (count(table))\n  actual: 46"),
-        ("stack [2C, 3C, 4C]; expect seat(0).hand == [QS]", "[QS]\n  actual: [2C, 3C, 4C]"),
-        ("stack [2C, 3C, 4C]; expect QS in seat(0).hand", "expected: in [2C, 3C, 4C]"),
-        ("given table = [2C]; expect not table", "expected: []\n  actual: [2C]"),
-        ("expect to_move is none", "expected: none\n  actual: seat(0)"),
-        ("given to_move.hand = [2C]; expect legal_moves == 2", "seat 0 may play 2C"),
-        ('given to_move.hand = [2C]; do "2C"; expect announced("3C")', "Seat 0 plays 2C."),
-        ('given to_move.hand = [QS, 2C]; do "play QS"', "actual: The queen stays."),
-        ('given to_move.hand = [2C]; refuse "play 2C"', "actual: it is legal"),
-        ('given to_move.hand = [QS, 2C]; refuse "QS" because "king"', "another reason"),
-        ('refuse "plya QS"', "this is not a move"),
-        ("autoplay until hand_number == 3", "the game ended first"),
-        ('autoplay; do "play 2C"', "The game is over."),
-        ("given table = [AH, AH]", "too few of AH"),
-        ("stack [AH, AH]", "does not hold another AH"),
-        ("deal 99 to table", "does not have enough cards"),
-        ('given to_move.hand = [QS]; do "play QS"', "no legal move"),
-        ("expect true; players 3", "comes too late"),
-        ("players 9", "try 2, 3, 4"),
-        ("option bonsu = 1", "did you mean `bonus`?"),
-        ("option bonus = 10", "from 0 to 9"),
-        ("turn(seat(0))", "a test cannot ask"),
-        ("end game", "a test cannot end the game"),
-        ("stack [stock.top]", "must be known before"),
-        ("given table = 3", "a set of cards is needed"),
-        ("expect announced(3)", "takes one text"),
+        "expect seat(0).score == 3",
+        "expect 3 == seat(0).score",
+        "expect true and count(stock) < count(table)",
+        "stack [2C, 3C, 4C]; expect seat(0).hand == [QS]",
+        "stack [2C, 3C, 4C]; expect QS in seat(0).hand",
+        "given table = [2C]; expect not table",
+        "expect to_move is none",
+        "given to_move.hand = [2C]; expect legal_moves == 2",
+        'given to_move.hand = [2C]; do "2C"; expect announced("3C")',
+        'given to_move.hand = [QS, 2C]; do "play QS"',
+        'given to_move.hand = [2C]; refuse "play 2C"',
+        'given to_move.hand = [QS, 2C]; refuse "QS" because "king"',
+        'refuse "plya QS"',
+        "autoplay until hand_number == 3",
+        'autoplay; do "play 2C"',
+        "given table = [AH, AH]",
+        "stack [AH, AH]",
+        "deal 99 to table",
+        'given to_move.hand = [QS]; do "play QS"',
+        "expect true; players 3",
+        "players 9",
+        "option bonsu = 1",
+        "option bonus = 10",
+        "turn(seat(0))",
+        "end game",
+        "stack [stock.top]",
+        "given table = 3",
+        "expect announced(3)",
     ],
 )
-def test_a_false_or_faulty_test_fails_at_its_last_line(steps, words, tmp_path):
+def test_a_false_or_faulty_test_fails_at_its_last_line(steps, tmp_path, snapshot):
     text = failure(tmp_path, steps)
-    assert words in text
+    assert text.replace(f"{tmp_path}/", "") == snapshot
     assert f"game.rules:{FIRST_STEP + steps.count('; ')}:" in text
 
 

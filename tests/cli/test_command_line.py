@@ -52,28 +52,30 @@ def test_host_and_port_are_passed_only_when_given(seated):
 
 
 @pytest.mark.parametrize(
-    "words, status, said",
+    "words, status",
     [
-        ("ply", 2, "did you mean `play`"),
-        ("play", 2, "GAME"),
-        ("play black_maria --players four", 2, "whole number"),
-        ("play black_maria --option hands", 2, "NAME=VALUE"),
-        ("play black_maria --seats human,,random", 2, "one entry a seat"),
-        ("play black_maria --players 5 --seats human,random", 2, "2 seats"),
-        ("play black_maria --ui plane", 2, "did you mean `plain`"),
-        ("play black_maria --port 8000", 2, "takes no --port"),
-        ("play blak_maria", 1, "did you mean `black_maria`"),
-        ("play nowhere/old_maid.rules", 1, "no file nowhere/old_maid.rules"),
-        ("play .", 1, "folder"),
-        ("play black_maria --players 3", 1, "4 to 8"),
-        ("play black_maria --players 99999999999", 1, "4 to 8"),
-        ("play black_maria --option targit=1", 1, "target"),
-        ("play black_maria --seats randon", 1, "did you mean `random`"),
+        ("ply", 2),
+        ("play", 2),
+        ("play black_maria --players four", 2),
+        ("play black_maria --option hands", 2),
+        ("play black_maria --seats human,,random", 2),
+        ("play black_maria --players 5 --seats human,random", 2),
+        ("play black_maria --ui plane", 2),
+        ("play black_maria --port 8000", 2),
+        ("play blak_maria", 1),
+        ("play nowhere/old_maid.rules", 1),
+        ("play .", 1),
+        ("play black_maria --players 3", 1),
+        ("play black_maria --players 99999999999", 1),
+        ("play black_maria --option targit=1", 1),
+        ("play black_maria --seats randon", 1),
     ],
 )
-def test_a_slip_gets_a_status_and_a_message_and_leaves_no_save(cli, words, status, said):
+def test_a_slip_gets_a_status_and_a_message_and_leaves_no_save(cli, words, status, snapshot):
     result = cli(*words.split())
-    assert (result.status, result.out) == (status, "") and said in result.err
+    assert (result.status, result.out) == (status, "")
+    said = result.err[result.err.index("error: ") :]  # after argparse's own usage
+    assert said.replace(str(folders.SHIPPED), "rulesets") == snapshot
     assert not folders.saves_folder().exists()
 
 

@@ -24,7 +24,7 @@ def test_a_new_game_never_overwrites(tmp_path, cli):
     assert cli("new", "game", tmp_path / 'a"b').status == 2
 
 
-def test_a_new_plugin_loads_and_overwrites_nothing(tmp_path, cli, monkeypatch, add):
+def test_a_new_plugin_loads_and_overwrites_nothing(tmp_path, cli, monkeypatch, add_plugin):
     assert cli("new", "plugin", tmp_path / "my-bot").status == 0
     assert "already exists" in cli("new", "plugin", tmp_path / "my-bot").err
     assert "taken" in cli("new", "plugin", tmp_path / "random").err

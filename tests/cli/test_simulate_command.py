@@ -73,9 +73,10 @@ def test_a_fault_comes_with_a_command_that_repeats_it(tmp_path, capsys):
         "--games 5 --report my.rules",
     ],
 )
-def test_wrong_usage_exits_with_2(words, capsys):
-    assert main(["simulate", "black_maria", *words.split()]) == 2
-    assert "error" in capsys.readouterr().err
+def test_wrong_usage_exits_with_2(words, cli, snapshot):
+    result = cli("simulate", "black_maria", *words.split())
+    assert result.status == 2
+    assert result.err[result.err.index("error: ") :] == snapshot
 
 
 @pytest.mark.parametrize("words", ["", "--backend python --jobs 2"])

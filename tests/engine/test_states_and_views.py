@@ -3,6 +3,8 @@
 import copy
 import pickle
 import random
+import subprocess
+import sys
 
 import pytest
 from playing import codes, positions
@@ -145,6 +147,22 @@ def test_games_states_views_and_moves_can_be_pickled_and_copied():
         assert duplicate(state).view(view.seat) == duplicate(view) == view
         assert duplicate(view).sample(1)._snapshot() == view.sample(1)._snapshot()
         assert duplicate(move).args == move.args
+
+
+def test_a_pickled_state_and_view_go_on_in_another_process():
+    *_, state = positions(tabletop.load("euchre"), most=9)
+    view = state.view(state.to_move)
+    program = (
+        "import pickle, sys; state, view = pickle.load(sys.stdin.buffer);"
+        "state.apply(view.legal_moves()[0]);"
+        "pickle.dump((state, view.sample(1).view(view.seat)), sys.stdout.buffer)"
+    )
+    sent = pickle.dumps((state, view))
+    moved, sampled = pickle.loads(
+        subprocess.check_output([sys.executable, "-c", program], input=sent)
+    )
+    state.apply(view.legal_moves()[0])
+    assert (moved.view(0), sampled) == (state.view(0), view)
 
 
 def test_each_move_is_recorded_once_however_many_views_and_clones(monkeypatch):

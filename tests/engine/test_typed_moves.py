@@ -64,39 +64,41 @@ def test_spellings(state, move, texts):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"),
+    "text",
     [
-        ("play AS", "Keep AS for seat 1."),
-        ("as", "Keep AS for seat 1."),
-        ("play KD", "KD is not in your hand."),
-        ("pass qs", "Only a two may be passed."),
-        ("bid 4", "Nobody bids 4 tricks."),
-        ("bid -1", "Choose a number from 1 to 7."),
-        ("bid 99999999999999999999", "That number is out of range."),
-        ("ask 0 K", "Ask someone else."),
-        ("ask 2 K", "There is no seat 2: the seats are 0 to 1."),
-        ("knock", "The table is empty."),
-        ("2c", "`2c` is ambiguous: it could be `play 2C` or `pass 2C`."),
-        ("say lo", "`say lo` is ambiguous: it could be `say low` or `say lowest`."),
-        ("lay a", "`lay a` is ambiguous: it could be `lay 1 A` or `lay 2 A`."),
-        ("play 7", "No legal move fits `play 7`. Type `play CARD`"),
-        ("wait", "You cannot wait now. Type `play CARD`, `pass CARD`, `bid NUMBER`"),
-        ("play", "`play` is not a whole move. Type `play CARD`"),
-        ("play none", "`play none` is not understood."),
-        ("play 2C 10H", "`play 2C 10H` is not understood."),
-        ("\x1b[2J", "`?[2J` is not understood."),
-        ("9" * 9000, f"`{'9' * 40}...` is not understood."),
-        (" ", "No move was given."),
-        (None, "A move is text such as `play 2C`, not NoneType."),
+        "play AS",
+        "as",
+        "play KD",
+        "pass qs",
+        "bid 4",
+        "bid -1",
+        "bid 99999999999999999999",
+        "ask 0 K",
+        "ask 2 K",
+        "knock",
+        "2c",
+        "say lo",
+        "lay a",
+        "play 7",
+        "wait",
+        "play",
+        "play none",
+        "play 2C 10H",
+        "\x1b[2J",
+        "9" * 9000,
+        " ",
+        None,
     ],
     ids=lambda value: ascii(value)[:20],
 )
-def test_refusals_are_the_same_from_a_state_and_a_view(state, text, message):
-    before = state.view(0)
+def test_refusals_are_the_same_from_a_state_and_a_view(state, text, snapshot):
+    before, said = state.view(0), []
     for attempt in (state.apply, before.parse):
         with pytest.raises(tabletop.IllegalMove) as refusal:
             attempt(text)
-        assert str(refusal.value).startswith(message)
+        said.append(str(refusal.value))
+    assert said[0] == said[1]
+    assert said[0] == snapshot
     assert state.view(0) == before
 
 

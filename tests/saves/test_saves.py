@@ -110,7 +110,7 @@ def test_a_save_that_an_editor_rewrote_still_opens(save):
     ],
     ids=lambda line: line[:40],
 )
-def test_damage_names_its_line_and_leaves_the_file_alone(save, cli, line):
+def test_damage_names_its_line_and_leaves_the_file_alone(save, cli, line, snapshot):
     lines = save.read_text().splitlines()
     damaged = "\n".join([*lines[:3], line, *lines[4:], '{"torn'])
     save.write_text(damaged)
@@ -118,6 +118,7 @@ def test_damage_names_its_line_and_leaves_the_file_alone(save, cli, line):
         result = cli(command, save)
         assert result.status == 1 and f"{save}:4:1: " in result.err and "\x1b" not in result.err
         assert save.read_text() == damaged
+    assert result.err.replace(str(save), save.name) == snapshot
 
 
 def seats(spec):
@@ -125,27 +126,28 @@ def seats(spec):
 
 
 @pytest.mark.parametrize(
-    "changes, words",
+    "changes",
     [
-        ({"format": 2}, "newer"),
-        ({"format": "1"}, "`format`"),
-        ({"seed": 1.5}, "`seed`"),
-        ({"game": "../duel"}, "`game`"),
-        ({"options": {"rounds": [1]}}, "option"),
-        ({"options": {"colour": 1}}, "colour"),
-        ({"seats": seats("random") * 4}, "8"),
-        ({"seats": seats("departed")}, "no bot called `departed`"),
-        ({"seats": seats("os.system")}, "no bot called"),
-        ({"seats": seats("random:model=../weights.pt")}, "plain word"),
-        ({"seats": [{"name": "\x1b[2J", "spec": "human"}] * 2}, "printable"),
-        ({"texts": {}}, "`texts`"),
-        ({"texts": {"duel.rules": "extend hearts\n"}}, "no game called `hearts`"),
+        {"format": 2},
+        {"format": "1"},
+        {"seed": 1.5},
+        {"game": "../duel"},
+        {"options": {"rounds": [1]}},
+        {"options": {"colour": 1}},
+        {"seats": seats("random") * 4},
+        {"seats": seats("departed")},
+        {"seats": seats("os.system")},
+        {"seats": seats("random:model=../weights.pt")},
+        {"seats": [{"name": "\x1b[2J", "spec": "human"}] * 2},
+        {"texts": {}},
+        {"texts": {"duel.rules": "extend hearts\n"}},
     ],
 )
-def test_a_bad_header_is_explained(save, cli, changes, words):
+def test_a_bad_header_is_explained(save, cli, changes, snapshot):
     rewrite_header(save, **changes)
     result = cli("resume", save)
-    assert result.status == 1 and f"{save}:1:1: " in result.err and words in result.err
+    assert result.status == 1 and f"{save}:1:1: " in result.err
+    assert f"{changes}\n{result.err.replace(str(save), save.name)}" == snapshot
 
 
 def test_a_missing_bot_can_be_replaced_and_does_not_stop_a_replay(save, cli):
