@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from tabletop import registry
 from tabletop.diagnostics import TabletopError, did_you_mean
-from tabletop.registry import FAILURES, describe, one_line
+from tabletop.registry import FAILURES
+from tabletop.wording import describe, one_line
 
 if TYPE_CHECKING:
     from tabletop.engine.game import Game
@@ -24,11 +25,9 @@ def bot(spec: str, seed: int = 0) -> Any:
     """A new bot. The settings after its name's colons reach it as keyword arguments."""
     name, settings = parse_spec(spec)
     factory = registry.current().find("bots", name)
-    parameters = _parameters(factory)
-    _check_settings(name, settings, parameters)
-    by_keyword = "seed" in parameters and parameters["seed"].kind is not _POSITIONAL_ONLY
+    _check_settings(name, settings, _parameters(factory))
     try:
-        made = factory(seed=seed, **settings) if by_keyword else factory(seed, **settings)
+        made = call_factory(factory, seed, settings)
     except TabletopError:
         raise
     except FAILURES as failure:
@@ -37,6 +36,14 @@ def bot(spec: str, seed: int = 0) -> Any:
     if not callable(getattr(made, "choose", None)):
         raise TabletopError(f"the bot `{name}` has no method `choose`")
     return made
+
+
+def call_factory(factory: Callable[..., object], seed: int, settings: dict[str, Setting]) -> Any:
+    """The seed goes by keyword if it can, and otherwise first."""
+    parameter = _parameters(factory).get("seed")
+    if parameter and parameter.kind is not parameter.POSITIONAL_ONLY:
+        return factory(seed=seed, **settings)
+    return factory(seed, **settings)
 
 
 def parse_spec(spec: str) -> tuple[str, dict[str, Setting]]:
@@ -85,7 +92,6 @@ def _converted(text: str) -> Setting:
     return {"true": True, "false": False}.get(text.lower(), text)
 
 
-_POSITIONAL_ONLY = inspect.Parameter.POSITIONAL_ONLY
 _NAMED = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
 
 

@@ -16,6 +16,7 @@ import pluggy
 
 from tabletop import folders, hookspecs
 from tabletop.diagnostics import TabletopError, did_you_mean, printable
+from tabletop.wording import describe, one_line
 
 DISTRIBUTION = "tabletop-framework"
 GROUP = "tabletop"
@@ -172,16 +173,3 @@ def _plugin_at(entry: metadata.EntryPoint) -> Plugin:
 def normal_name(distribution: str) -> str:
     """A distribution's name as installers compare it."""
     return re.sub(r"[-_.]+", "-", distribution).lower()
-
-
-def describe(failure: BaseException) -> str:
-    try:
-        detail = str(failure)
-    except Exception:
-        detail = ""
-    return one_line(f"{type(failure).__name__}: {detail}" if detail else type(failure).__name__)
-
-
-def one_line(text: str, longest: int = 300) -> str:
-    line = printable(" ".join(text.split()))
-    return line if len(line) <= longest else line[: longest - 3] + "..."

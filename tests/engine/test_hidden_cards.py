@@ -12,7 +12,7 @@ from playing import codes, faces, is_a_fair_fit, positions
 from small_games import TWO_ANSWERS, written
 
 import tabletop
-from tabletop.engine.history.recording import Record
+from tabletop.engine.history.recording import Recording
 from tabletop.engine.knowledge import sampler
 from tabletop.engine.rulebook import Rulebook
 
@@ -143,7 +143,7 @@ def test_a_view_holds_no_way_back_to_the_state_or_its_seed():
         if id(found) in seen or isinstance(found, type | types.ModuleType | Rulebook):
             continue
         seen.add(id(found))
-        assert not isinstance(found, tabletop.State | Record)
+        assert not isinstance(found, tabletop.State | Recording)
         assert not any(found == secret for secret in forbidden)
         waiting += gc.get_referents(found)
     assert len(seen) > 200

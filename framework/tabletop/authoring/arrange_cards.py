@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
+from tabletop.card_sets import set_of
 from tabletop.compiler.check.scenario_steps import Given, Stack
 from tabletop.compiler.ir import fold, walk
 from tabletop.compiler.ir import nodes as ir
@@ -79,7 +80,7 @@ class CardArranger:
         self._next_local += 2
         yield ir.Assign(left, ir.Contents(pile))
         for wanted in reversed(stack.cards):
-            copies = ir.Const(sum(1 << copy for copy in self._copies(wanted)), wide=True)
+            copies = ir.Const(set_of(self._copies(wanted)), wide=True)
             another = "another " * (stack.cards.count(wanted) > 1)
             message = (
                 f"the shuffled `{pile.zone.name}` does not hold {another}{self._cards[wanted]}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from tabletop.backends.machine import InspectableMachine
 from tabletop.card_sets import members
 from tabletop.compiler.check.scenario_steps import Scenario
 from tabletop.compiler.check.values import Value
@@ -11,17 +10,8 @@ from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.types import CARD, CARDS, NONE
 from tabletop.engine import probe
 from tabletop.engine.events import Names, in_words
-from tabletop.engine.history.inputs import Edit
-from tabletop.engine.moves.move import Move
 from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.state import State
-
-
-class _Unsettled(Edit):
-    """Leaves the legal moves alone, as there may be none until the next change is made too."""
-
-    def run(self, machine: InspectableMachine[Move]) -> dict[int, int]:
-        return machine.run(self.body, self.faults)
 
 
 class EditableGame:
@@ -33,9 +23,8 @@ class EditableGame:
         self._is_settled = True
 
     def change(self, code: ir.Body) -> None:
-        state, edit = self.state, _Unsettled(self._with_locals(code), self._scenario.faults)
-        self._locals |= edit.run(state._machine)
-        state._inputs = state._inputs, edit
+        code, faults = self._with_locals(code), self._scenario.faults
+        self._locals |= probe.run(self.state, code, faults, lists_moves=False)
         self._is_settled = False
 
     def look(self, code: ir.Body) -> None:

@@ -6,12 +6,12 @@ import contextlib
 from pathlib import Path
 
 from tabletop import catalogue
-from tabletop.authoring.wording import counted
 from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.blocks import parse_module
 from tabletop.compiler.syntax.decks import read_deck
 from tabletop.compiler.syntax.sources import read_source
 from tabletop.diagnostics import RulesError
+from tabletop.wording import counted
 
 _OF_A_GAME = (tree.Title, tree.Players, tree.Rules, tree.Goal)
 

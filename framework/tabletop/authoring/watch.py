@@ -11,12 +11,13 @@ from pathlib import PurePath
 
 from tabletop.authoring.face_up import face_up
 from tabletop.authoring.random_play import LONGEST_GAME, RandomPlay
-from tabletop.authoring.wording import counted, turn_of
+from tabletop.authoring.wording import turn_of
 from tabletop.compiler.check import lower
 from tabletop.diagnostics import IllegalMove, Place, RulesError, printable
 from tabletop.engine import probe
 from tabletop.engine.game import Game
 from tabletop.engine.state import State
+from tabletop.wording import counted
 
 HELP = """\
 :line [N]   run the next line, or N lines

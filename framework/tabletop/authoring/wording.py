@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from tabletop.engine.state import State
+from tabletop.wording import plain_word, runs_of
 
 _MOST_MOVES = 20
 
 
 def written(value: object, kind: str = "") -> str:
-    if value is None:
-        return "none"
+    if value is None or isinstance(value, bool):
+        return plain_word(value)
     if isinstance(value, list):
         return f"[{', '.join(map(str, value))}]"
-    if isinstance(value, bool):
-        return str(value).lower()
     return {"player": f"seat({value})", "team": f"team {value}"}.get(kind, str(value))
 
 
@@ -27,16 +26,8 @@ def turn_of(state: State) -> str:
     return f"seat {state.to_move} may {', '.join(moves[:_MOST_MOVES])}{more}"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def table_sizes(sizes: Sequence[int]) -> str:
     """Such as `2, 4 to 6 players`."""
-    runs: list[list[int]] = []
-    for size in sorted(set(sizes)):
-        if not runs or runs[-1][-1] != size - 1:
-            runs.append([])
-        runs[-1].append(size)
+    runs = runs_of(sizes)
     parts = [f"{run[0]} to {run[-1]}" if run[2:] else ", ".join(map(str, run)) for run in runs]
     return f"{', '.join(parts)} player{'s' * (runs != [[1]])}"

@@ -11,6 +11,7 @@ from importlib import import_module, metadata
 from tabletop import registry
 from tabletop.cli.exits import UsageError, plugin_code, warn
 from tabletop.diagnostics import did_you_mean
+from tabletop.wording import one_line
 
 _USAGE = "usage: tabletop [--no-plugins] COMMAND ..."
 _SWITCHES = {
@@ -68,7 +69,7 @@ def _run_built_in(name: str, summary: str, words: list[str]) -> int | None:
 
 
 def _summary(run: object) -> str:
-    return registry.one_line((inspect.getdoc(run) or "").partition("\n")[0].rstrip("."), 60)
+    return one_line((inspect.getdoc(run) or "").partition("\n")[0].rstrip("."), 60)
 
 
 def _overview(commands: Mapping[str, str]) -> str:

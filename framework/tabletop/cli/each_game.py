@@ -10,7 +10,8 @@ from tabletop.authoring.libraries_and_decks import about_library_or_deck
 from tabletop.catalogue import find
 from tabletop.cli.arguments import GAME_HELP
 from tabletop.cli.exits import FAULT, message_for
-from tabletop.diagnostics import TabletopError, printable
+from tabletop.diagnostics import TabletopError
+from tabletop.wording import printable_lines
 
 
 def add_games(parser: argparse.ArgumentParser) -> None:
@@ -25,7 +26,7 @@ def for_each_game(
         try:
             path = find(name)
             if verdict := about_library_or_deck(path):
-                print(_printable_lines(verdict))
+                print(printable_lines(verdict))
             elif not passes(name, Compilations(catalogue.read(path))):
                 status = FAULT
         except TabletopError as fault:
@@ -36,8 +37,4 @@ def for_each_game(
 
 def complain(text: str) -> None:
     sys.stdout.flush()  # keeps the two streams in order when both go to one pipe
-    print(_printable_lines(text), file=sys.stderr)
-
-
-def _printable_lines(text: str) -> str:
-    return "\n".join(map(printable, text.split("\n")))
+    print(printable_lines(text), file=sys.stderr)

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Callable, Iterator
 
 from tabletop.cli import INTERRUPTED as INTERRUPTED
-from tabletop.diagnostics import RulesError, TabletopError, printable
-from tabletop.registry import describe
+from tabletop.diagnostics import RulesError, TabletopError
+from tabletop.wording import describe, printable_lines
 
 FAULT, WRONG_USAGE = 1, 2
 
@@ -77,7 +77,7 @@ def warn(message: str) -> None:
 
 def _tell(message: str) -> None:
     with contextlib.suppress(OSError):
-        print("\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+        print(printable_lines(message), file=sys.stderr)
 
 
 def _tolerate_any_text() -> None:

@@ -98,11 +98,6 @@ def in_words(wording: Wording, names: Names = None, show: Show = str) -> str:
     return _opening(text, names) if wording and isinstance(wording[0], Mention) else text
 
 
-def plain_word(value: object) -> str:
-    """A value as the rules write it."""
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
-
-
 def _mentioned(mention: Mention, names: Names, show: Show) -> str:
     if mention.cards:
         return _cards(mention.cards, show)

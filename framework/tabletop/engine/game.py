@@ -98,7 +98,7 @@ class Game:
         return self.name, list(self.ruleset.texts.values()), dict(self.options)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _from_texts, (self.name, dict(self.ruleset.texts), self._given_options)
+        return game_from_texts, (self.name, dict(self.ruleset.texts), self._given_options)
 
     def __deepcopy__(self, memo: object) -> Game:
         return self
@@ -115,5 +115,6 @@ def checked_seed(seed: Any) -> int:
     return index(seed)
 
 
-def _from_texts(name: str, texts: Mapping[str, str], options: Mapping[str, object]) -> Game:
+def game_from_texts(name: str, texts: Mapping[str, str], options: Mapping[str, object]) -> Game:
+    """From its `ruleset.texts`, without opening any file."""
     return Game(ruleset_from_texts(name, texts), options)

@@ -37,13 +37,13 @@ def start(
     return state
 
 
-def run(state: State, body: ir.Body, faults: Faults) -> dict[int, int]:
-    """Runs statements that ask nothing, and then works out the legal moves afresh.
+def run(state: State, body: ir.Body, faults: Faults, lists_moves: bool = True) -> dict[int, int]:
+    """Runs statements that ask nothing, and with `lists_moves` works out the legal moves afresh.
 
     Their locals are their own, and the last value of each is returned by number. Views see what
     they do. On a fault, the state is as it was.
     """
-    edit = Edit(body, faults)
+    edit = Edit(body, faults, lists_moves)
     try:
         results = edit.run(state._machine)
     except BaseException:

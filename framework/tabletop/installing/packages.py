@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tabletop.diagnostics import TabletopError
-from tabletop.registry import DISTRIBUTION, normal_name, one_line
+from tabletop.registry import DISTRIBUTION, normal_name
+from tabletop.wording import one_line
 
 _ARCHIVES = (".whl", ".tar.gz", ".zip")
 _REQUIREMENT = re.compile(r"([A-Za-z0-9][A-Za-z0-9._-]*)\s*(\[[\w, -]*\])?\s*([<>=!~@;].*)?")

@@ -12,9 +12,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tabletop import limits
-from tabletop.compiler.syntax import ruleset_from_texts
 from tabletop.diagnostics import TabletopError, printable
-from tabletop.engine.game import Game
+from tabletop.engine.game import Game, game_from_texts
 from tabletop.engine.state import State
 
 FORMAT = 1
@@ -133,8 +132,7 @@ def take_back(entries: list[Entry], moves: int) -> bool:
 def game_of(saved: SavedGame) -> Game:
     """The game as it was saved, made without opening any other file."""
     try:
-        ruleset = ruleset_from_texts(saved.header.game, saved.header.texts)
-        return Game(ruleset, saved.header.options)
+        return game_from_texts(saved.header.game, saved.header.texts, saved.header.options)
     except TabletopError as fault:
         raise _damage(saved.name, 1, f"the rules in this save do not load\n{fault}") from fault
 

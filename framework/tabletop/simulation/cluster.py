@@ -8,16 +8,15 @@ from importlib.metadata import version
 from typing import Any
 
 from tabletop.diagnostics import TabletopError
-from tabletop.registry import describe, one_line
+from tabletop.registry import DISTRIBUTION
 from tabletop.simulation.job import Job
 from tabletop.simulation.runner import play_afar
 from tabletop.simulation.tally import Tally
 from tabletop.simulation.workers import Pending
+from tabletop.wording import describe, one_line
 
 CONNECT_SECONDS = 10
 NO_WORKERS_SECONDS = 60
-
-_DISTRIBUTION = "tabletop-framework"
 
 
 class Cluster:
@@ -26,12 +25,12 @@ class Cluster:
             import distributed
         except ImportError:
             raise TabletopError(
-                f"a cluster needs Dask\nhelp: install the extra `{_DISTRIBUTION}[cluster]`"
+                f"a cluster needs Dask\nhelp: install the extra `{DISTRIBUTION}[cluster]`"
             ) from None
         self.size = 1
         self._job = job
         self._address = address
-        self._version = version(_DISTRIBUTION)
+        self._version = version(DISTRIBUTION)
         self._dask: Any = distributed
         try:
             # A client that meets a malformed address hangs as the program exits.
@@ -105,6 +104,6 @@ class Cluster:
 
 
 def _play(wanted: str, job: Job, games: range) -> Tally:
-    if (found := version(_DISTRIBUTION)) != wanted:
+    if (found := version(DISTRIBUTION)) != wanted:
         raise TabletopError(f"a worker has Tabletop {found}, but this is {wanted}")
     return play_afar(job, games)

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from tabletop.backends import seeds
-from tabletop.compiler.syntax import ruleset_from_texts
 from tabletop.diagnostics import TabletopError
-from tabletop.engine.game import Game, checked_seed
+from tabletop.engine.game import Game, checked_seed, game_from_texts
 from tabletop.table.seats import is_person
 
 BACKENDS = ("wasm", "python")
@@ -72,7 +71,7 @@ class Job:
         return self.backend == "wasm" and set(self.seats) == {RANDOM}
 
     def load(self) -> Game:
-        return Game(ruleset_from_texts(self.name, dict(self.texts)), dict(self.options))
+        return game_from_texts(self.name, dict(self.texts), dict(self.options))
 
     def seats_in(self, game: int) -> tuple[str, ...]:
         """Each rotation moves every bot one seat to the left."""

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import traceback
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -13,10 +11,11 @@ from tabletop.diagnostics import IllegalMove, RulesError, TabletopError
 from tabletop.engine.game import Game
 from tabletop.engine.moves.move import Move
 from tabletop.engine.state import State
-from tabletop.registry import FAILURES, describe, one_line
+from tabletop.registry import FAILURES
 from tabletop.saves.format import LONGEST_EMOTE
 from tabletop.simulation.job import RANDOM, Job
 from tabletop.table.guarded_bots import own_seed
+from tabletop.wording import describe, one_line, where_raised
 
 if TYPE_CHECKING:
     from tabletop.backends.wasm.machine import WasmMachine
@@ -59,8 +58,7 @@ class SeatedBot:
         try:
             return getattr(self._bot, method)(*arguments)
         except FAILURES as failure:
-            frame = traceback.extract_tb(failure.__traceback__)[-1]
-            place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+            place = where_raised(failure)
             raise TabletopError(f"{self._label} raised {describe(failure)} at {place}") from failure
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tabletop import limits
 from tabletop.simulation.results import Results, Row
+from tabletop.wording import counted, plain_word
 
 _FIGURES = ("Mean score", "95% interval", "Win rate", "95% interval")
 
@@ -25,15 +26,7 @@ def setting(results: Results, lowest_wins: bool) -> str:
 
 
 def options(results: Results) -> str:
-    return ", ".join(f"{name}={option_text(value)}" for name, value in results.options.items())
-
-
-def option_text(value: object) -> str:
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+    return ", ".join(f"{name}={plain_word(value)}" for name, value in results.options.items())
 
 
 def seat_grid(results: Results) -> Grid:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-import os
 import random
 import threading
-import traceback
 from collections.abc import Callable, Iterable
 
 from tabletop import bots
@@ -14,8 +12,9 @@ from tabletop.diagnostics import IllegalMove
 from tabletop.engine.game import Game
 from tabletop.engine.moves.move import Move
 from tabletop.engine.view import View
-from tabletop.registry import FAILURES, describe, one_line
+from tabletop.registry import FAILURES
 from tabletop.saves.format import LONGEST_EMOTE
+from tabletop.wording import describe, one_line, where_raised
 
 
 def own_seed(deal_seed: int, owner: object) -> int:
@@ -79,9 +78,8 @@ class GuardedBot:
             self._report("prepare", self._raised(failure), "It plays unprepared.")
 
     def _raised(self, failure: BaseException) -> str:
-        frame = traceback.extract_tb(failure.__traceback__)[-1]
         what = type(failure).__name__ if self._discreet else describe(failure)
-        return f"raised {what} at {os.path.basename(frame.filename)}:{frame.lineno}"
+        return f"raised {what} at {where_raised(failure)}"
 
     def _report(self, method: str, what: str, remedy: str) -> None:
         if method not in self._reported:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from tabletop.bots import parse_spec
 from tabletop.diagnostics import TabletopError
-from tabletop.registry import one_line
 from tabletop.saves.format import LONGEST_NAME
+from tabletop.wording import one_line
 
 HUMAN = "human"
 

@@ -15,7 +15,6 @@ from tabletop.engine.game import Game, checked_seed
 from tabletop.engine.moves.move import Move
 from tabletop.engine.state import State
 from tabletop.engine.view import View
-from tabletop.registry import one_line
 from tabletop.saves.files import SaveFile
 from tabletop.saves.format import (
     LONGEST_EMOTE,
@@ -33,6 +32,7 @@ from tabletop.saves.format import (
 )
 from tabletop.table.guarded_bots import GuardedBot, Preparation, own_seed
 from tabletop.table.seats import Seat, check_plain, seat_all
+from tabletop.wording import one_line
 
 
 class Table:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import Any
@@ -32,9 +31,7 @@ def check(maker: Maker, games: Iterable[Game], moves: int, seed: int, only_suite
 def _made(maker: Maker, seed: int) -> Any:
     if isinstance(maker, str):
         return bots.bot(maker, seed)
-    parameter = inspect.signature(maker).parameters.get("seed")
-    by_keyword = parameter and parameter.kind is not parameter.POSITIONAL_ONLY
-    bot = maker(seed=seed) if by_keyword else maker(seed)
+    bot = bots.call_factory(maker, seed, {})
     require(callable(getattr(bot, "choose", None)), "the bot has no method `choose`")
     return bot
 

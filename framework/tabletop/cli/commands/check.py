@@ -5,9 +5,10 @@ from collections import Counter
 
 from tabletop.authoring.compilations import Compilations
 from tabletop.authoring.ruleset_check import RulesetCheck
-from tabletop.authoring.wording import counted, table_sizes
+from tabletop.authoring.wording import table_sizes
 from tabletop.cli.each_game import add_games, complain, for_each_game
 from tabletop.diagnostics import printable
+from tabletop.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -1,7 +1,6 @@
 """`tabletop games`"""
 
 import argparse
-import itertools
 import json
 import shutil
 import sys
@@ -13,6 +12,7 @@ from typing import Any
 from tabletop import catalogue
 from tabletop.compiler.check import outline
 from tabletop.diagnostics import TabletopError, printable
+from tabletop.wording import runs_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,6 +58,4 @@ def _row(game: dict[str, Any]) -> tuple[str, str, str]:
 
 def _spans(counts: Sequence[int]) -> str:
     """`2, 4-6`"""
-    groups = itertools.groupby(enumerate(counts), key=lambda pair: pair[1] - pair[0])
-    runs = [[count for _, count in group] for _, group in groups]
-    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs_of(counts))

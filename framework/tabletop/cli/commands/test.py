@@ -4,9 +4,9 @@ import argparse
 
 from tabletop.authoring.compilations import Compilations
 from tabletop.authoring.scenario_runner import run_tests
-from tabletop.authoring.wording import counted
 from tabletop.cli.each_game import add_games, complain, for_each_game
 from tabletop.diagnostics import printable
+from tabletop.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

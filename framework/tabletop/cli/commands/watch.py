@@ -5,10 +5,10 @@ import secrets
 import sys
 
 from tabletop.authoring.watch import Watch
-from tabletop.authoring.wording import counted
 from tabletop.cli.arguments import add_game_arguments, load_game, whole
 from tabletop.cli.exits import UsageError
 from tabletop.diagnostics import printable
+from tabletop.wording import counted
 
 _SEEDS = 1_000_000  # a fresh one is short enough to type again
 

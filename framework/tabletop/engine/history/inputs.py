@@ -16,10 +16,12 @@ class Edit(NamedTuple):
 
     body: Body
     faults: tuple[Diagnostic, ...]
+    lists_moves: bool  # there may be no legal move until the next edit is made too
 
     def run(self, machine: InspectableMachine[Move]) -> dict[int, int]:
         results = machine.run(self.body, self.faults)
-        machine.list_moves()
+        if self.lists_moves:
+            machine.list_moves()
         return results
 
 

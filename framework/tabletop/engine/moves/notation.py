@@ -11,8 +11,9 @@ from tabletop.card_sets import members
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
 from tabletop.compiler.ir.types import CARD, NONE, PLAYER, TEAM, Type
-from tabletop.engine.events import Mention, Wording, plain_word
+from tabletop.engine.events import Mention, Wording
 from tabletop.engine.moves.move import Move, kinds_of
+from tabletop.wording import plain_word
 
 _MOST_MOVES_KEPT = 100_000  # of one verb
 _MENTIONED: dict[str, Type] = {type.kind: type for type in (CARD, PLAYER, TEAM)}

@@ -12,10 +12,11 @@ from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
 from tabletop.compiler.ir.types import Type
 from tabletop.diagnostics import IllegalMove, printable
-from tabletop.engine.events import Mention, Wording, in_words, plain_word
+from tabletop.engine.events import Mention, Wording, in_words
 from tabletop.engine.moves.move import Move, kinds_of
 from tabletop.engine.moves.notation import Notation
 from tabletop.engine.moves.spellings import Spellings, spellings_of, squashed, words_of
+from tabletop.wording import plain_word
 
 _LONGEST = 400  # characters, of a move that is not typed exactly
 _WORDS_A_NAME = 8
