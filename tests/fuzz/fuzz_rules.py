@@ -12,7 +12,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["tabletop.compiler.syntax"]):
-    from tabletop.compiler.syntax import read_ruleset, table
+    from tabletop.compiler.syntax import grammar, read_ruleset
     from tabletop.diagnostics import RulesError
     from tabletop.engine.game import Game
 
@@ -39,7 +39,7 @@ def main():
         for n, (indent, piece) in enumerate(pieces + lines):
             sample = PREAMBLE + indent + piece + "\n"
             (corpus / str(n)).write_text(sample, encoding="utf-8")
-        spellings = sorted(table.load().spellings)
+        spellings = sorted(grammar.terminals())
         words.write_text("".join(f'" {word} "\n' for word in spellings))
         Path(scratch, "decks").mkdir()
         Path(scratch, "decks", "tiny.yaml").write_text("suits: [hearts]\nranks: [2, 3]")

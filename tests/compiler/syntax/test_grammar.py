@@ -1,11 +1,9 @@
 import dataclasses
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from tabletop.compiler.syntax import table, tree
+from tabletop.compiler.syntax import grammar, tree
 from tabletop.compiler.syntax.blocks import parse_module
 from tabletop.diagnostics import Source
 
@@ -139,7 +137,7 @@ def test_a_list_of_words_may_continue():
 
 
 def test_all_but_eleven_keywords_are_also_names():
-    words = {word for word in table.load().spellings if word.isalpha()}
+    words = {word for word in grammar.terminals() if word.isalpha()}
     reserved = {"and", "or", "not", "if", "elif", "else", "for", "in", "is", "to", "from"}
     assert reserved < words
     for w in words - reserved:
@@ -188,16 +186,3 @@ def test_places():
     assert covered(declarations("var total = 0")[0]) == "total"
     field = statement(r'announce "\"{{ { p.left :x}"').text.parts[1]
     assert covered(field.value) == "p.left"
-
-
-def test_the_stored_table_is_what_lark_makes_of_the_grammar():
-    stored = table.STORED.read_text(encoding="utf-8")
-    assert stored == table.generate(), "run: python -m tabletop.compiler.syntax.table"
-
-
-def test_parsing_does_not_pay_for_importing_lark():
-    code = (
-        "import sys; from tabletop.compiler.syntax import ruleset_from_texts as read;"
-        "read('g', {'g.rules': 'players 2'}); sys.exit('lark' in sys.modules)"
-    )
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 import pytest
 from pygments.token import Comment, Error, Keyword, Name, Number, String
 
-from tabletop.compiler.syntax import table
+from tabletop.compiler.syntax import grammar
 from tabletop.compiler.syntax.highlighting import RulesLexer, textmate
 from tabletop.folders import SHIPPED
 
@@ -22,7 +22,7 @@ def test_every_keyword_of_the_grammar_is_highlighted():
     text = EVERY_FORM.read_text(encoding="utf-8") + "use a\nextend b\nhighest score wins\n"
     text += "require c and d or e\n"
     found = {word for kind, words in tokens(text) if kind is Keyword for word in words.split()}
-    missing = {word for word in table.load().spellings if word.isalpha()} - found
+    missing = {word for word in grammar.terminals() if word.isalpha()} - found
     assert missing == set()
 
 

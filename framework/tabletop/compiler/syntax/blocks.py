@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from tabletop import limits
 from tabletop.compiler.syntax import tree
-from tabletop.compiler.syntax.builder import Builder
+from tabletop.compiler.syntax.builder import build_line
 from tabletop.compiler.syntax.expressions import descendants
 from tabletop.compiler.syntax.lines import Line, lay_out
-from tabletop.compiler.syntax.mistakes import explain
-from tabletop.compiler.syntax.parser import Stuck, parse_line, progress
-from tabletop.compiler.syntax.tokens import LimitError, Token, after, too_deep
+from tabletop.compiler.syntax.parser import progress
+from tabletop.compiler.syntax.tokens import LimitError, after, too_deep
 from tabletop.diagnostics import Diagnostic, Place, RulesError, Source, error
 
 MOST_FAULTS = 50
@@ -46,16 +45,6 @@ def parse_module(source: Source, is_library: bool = False) -> tree.Module:
             faults[-1] = replace(faults[-1], notes=(f"reading stops at {MOST_FAULTS} mistakes",))
         raise RulesError(*faults)
     return tree.Module(source, layout.help, declarations, is_library)
-
-
-def _parse_tokens(tokens: Sequence[Token], start: str) -> Any:
-    try:
-        return parse_line(tokens, start, _BUILDER)
-    except Stuck as stuck:
-        raise RulesError(explain(tokens, stuck)) from None
-
-
-_BUILDER = Builder(parse_field=lambda tokens: _parse_tokens(tokens, "field"))
 
 
 class _Reader:
@@ -121,7 +110,7 @@ class _Reader:
             self.faults.append(line.fault)
             return _FAILED
         try:
-            node = _parse_tokens(line.tokens, start)
+            node = build_line(line.tokens, start)
         except LimitError:
             raise
         except RulesError as fault:

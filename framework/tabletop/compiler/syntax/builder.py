@@ -5,22 +5,47 @@ A method has its rule's name, and takes all that the rule matched, keywords and 
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
+
+import lark
 
 from tabletop import limits
 from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.expressions import ExpressionBuilder, Parts, as_name, whole_number
-from tabletop.compiler.syntax.texts import plain_text
+from tabletop.compiler.syntax.mistakes import explain
+from tabletop.compiler.syntax.parser import ParseFailure, parse_line
+from tabletop.compiler.syntax.texts import plain_text, read_text
 from tabletop.compiler.syntax.tokens import Token, span
-from tabletop.diagnostics import error
+from tabletop.diagnostics import RulesError, error
+
+
+def build_line(tokens: Sequence[Token], start: str) -> Any:
+    """The line's node, with any block still empty. Raises `RulesError`."""
+    try:
+        parsed = parse_line(tokens, start)
+    except ParseFailure as failure:
+        raise RulesError(explain(tokens, failure)) from None
+    try:
+        return _Builder().transform(parsed)
+    except lark.exceptions.VisitError as wrapped:
+        raise wrapped.orig_exc from None
 
 
 def _guard(statement: tree.Statement, test: tree.Expr | None) -> tree.Statement:
     return statement if test is None else tree.If(statement.place, test, (statement,), ())
 
 
-class Builder(ExpressionBuilder):
+class _Builder(ExpressionBuilder, lark.Transformer_NonRecursive[lark.Token, Any]):
+    """It must not recurse, as a long sum is a deep tree."""
+
+    def __default_token__(self, token: lark.Token) -> Any:
+        return token.value
+
+    def text(self, parts: Parts) -> tree.Text:
+        return read_text(parts[0], lambda tokens: build_line(tokens, "field"))
+
     def _optional(self, parts: Parts) -> Any:
         """What follows the keyword or sign, if the phrase is there at all."""
         return parts[1] if parts else None

@@ -10,7 +10,6 @@ from typing import Any
 from tabletop import limits
 from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.sources import quoted
-from tabletop.compiler.syntax.texts import FieldParser, read_text
 from tabletop.compiler.syntax.tokens import Token, span
 from tabletop.diagnostics import Place, error
 
@@ -50,9 +49,6 @@ def _whole(parts: Parts) -> Place:
 
 
 class ExpressionBuilder:
-    def __init__(self, parse_field: FieldParser) -> None:
-        self._parse_field = parse_field
-
     def items(self, parts: Parts) -> Parts:
         """Gathers a left-recursive list."""
         if len(parts) == 1:
@@ -72,9 +68,6 @@ class ExpressionBuilder:
 
     def number(self, parts: Parts) -> tree.Number:
         return tree.Number(parts[0].place, whole_number(parts[0]))
-
-    def text(self, parts: Parts) -> tree.Text:
-        return read_text(parts[0], self._parse_field)
 
     def nothing(self, parts: Parts) -> tree.Nothing:
         return tree.Nothing(_whole(parts), as_name(parts[1]))

@@ -9,19 +9,19 @@ import difflib
 from collections.abc import Sequence
 
 from tabletop.compiler.syntax import wording
-from tabletop.compiler.syntax.parser import Stuck, progress
+from tabletop.compiler.syntax.grammar import END
+from tabletop.compiler.syntax.parser import SYMBOLS, ParseFailure, progress
 from tabletop.compiler.syntax.sources import code_point, quoted
-from tabletop.compiler.syntax.table import END
 from tabletop.compiler.syntax.tokens import RESERVED, Token, after, span
 from tabletop.diagnostics import Diagnostic, Place
 
 _LONGEST_REPAIRED = 150  # tokens
 
 
-def explain(tokens: Sequence[Token], stuck: Stuck) -> Diagnostic:
+def explain(tokens: Sequence[Token], failure: ParseFailure) -> Diagnostic:
     if stray := next((token for token in tokens if token.kind == "stray"), None):
         return _stray(stray)
-    line = _Faulty(list(tokens), stuck)
+    line = _Explainer(list(tokens), failure)
     if len(tokens) > _LONGEST_REPAIRED:
         return line.unexpected()
     return (
@@ -56,24 +56,24 @@ def _stray(token: Token) -> Diagnostic:
     return Diagnostic(f"{shown} has no meaning in rules", token.place, "delete or retype it")
 
 
-class _Faulty:
-    def __init__(self, tokens: list[Token], stuck: Stuck) -> None:
+class _Explainer:
+    def __init__(self, tokens: list[Token], failure: ParseFailure) -> None:
         self.tokens = tokens
-        self.stuck = stuck
-        self.at = stuck.index
+        self.failure = failure
+        self.at = failure.index
         self.texts = [token.text for token in tokens]
         self.found = self.texts[self.at] if self.at < len(tokens) else ""
         self.place = tokens[self.at].place if self.found else after(tokens[-1].place)
-        self.expected = stuck.expected(self.at)
+        self.expected = failure.expected(self.at)
         self.form = (
-            wording.FORMS.get(self.texts[0], "") if stuck.symbols[:1] == self.texts[:1] else ""
+            wording.FORMS.get(self.texts[0], "") if failure.symbols[:1] == self.texts[:1] else ""
         )
 
     def _gain(self, index: int, removed: int, *symbols: str) -> int:
         """How many of the line's own tokens fit after a repair; more than all, if it is whole."""
         added = [_token(symbol, self.place) for symbol in symbols]
         repaired = [*self.tokens[:index], *added, *self.tokens[index + removed :]]
-        return progress(repaired, self.stuck.start) + removed - len(added)
+        return progress(repaired, self.failure.start) + removed - len(added)
 
     def _mends(self, index: int, removed: int, *symbols: str) -> bool:
         return self._gain(index, removed, *symbols) > len(self.tokens)
@@ -83,17 +83,17 @@ class _Faulty:
             return Diagnostic("this line needs a `:` at its end", self.place, "add the `:`")
         if self.found == ":" and self._mends(self.at, 1):
             return Diagnostic("this line cannot open a block", self.place, "delete the `:`")
-        if self.found and self.stuck.symbols[-1:] == [":"] and END in self.expected:
+        if self.found and self.failure.symbols[-1:] == [":"] and END in self.expected:
             hint = "move it to the next line, and indent it"
             return Diagnostic("nothing may follow the `:` that opens a block", self.place, hint)
         return None
 
     def wrong_block(self) -> Diagnostic | None:
-        if self.stuck.start == "field" or self.form:
+        if self.failure.start == "field" or self.form:
             return None
         for start, (what, home) in wording.HOMES.items():
             if progress(self.tokens, start) > len(self.tokens):
-                hint = wording.CONTENTS.get(self.stuck.start, "")
+                hint = wording.CONTENTS.get(self.failure.start, "")
                 return Diagnostic(f"{what} belongs {home}", self.tokens[0].place, hint)
         return None
 
@@ -103,7 +103,7 @@ class _Faulty:
         if self.texts[:2] == ["else", "if"]:
             place = span(first.place, self.tokens[1].place)
             return Diagnostic("`else if` is written as one word", place, "write `elif`")
-        if self.at <= 1 and first.text in wording.HABITS and self.stuck.start != "field":
+        if self.at <= 1 and first.text in wording.HABITS and self.failure.start != "field":
             message = f"no line starts with `{first.text}`"
             return Diagnostic(message, first.place, wording.HABITS[first.text])
         if self.at > 1 and self.texts[self.at - 1] == "." and self.found.isdigit():
@@ -150,7 +150,7 @@ class _Faulty:
             word = self.texts[index]
             if word in RESERVED:
                 continue
-            for keyword in self.stuck.expected(index) - {word}:
+            for keyword in self.failure.expected(index) - {word}:
                 if likeness := _likeness(word, keyword):
                     best = max(best, (self._gain(index, 1, keyword), likeness, index, keyword))
         reached, _, index, keyword = best
@@ -165,8 +165,8 @@ class _Faulty:
     def known_form(self) -> Diagnostic | None:
         """Mistakes that belong to one statement."""
         first = self.tokens[0]
-        restricts = self.stuck.symbols[:1] in (["require"], ["forbid"])
-        restricts = restricts or self.stuck.symbols[:2] == ["if", "able"]
+        restricts = self.failure.symbols[:1] in (["require"], ["forbid"])
+        restricts = restricts or self.failure.symbols[:2] == ["if", "able"]
         if (
             restricts
             and "TEXT" in self.expected
@@ -177,7 +177,7 @@ class _Faulty:
             return Diagnostic(
                 "this restriction needs the sentence that a refusal quotes", self.place, hint
             )
-        if self.stuck.start == "alternative" and self.found == "if":
+        if self.failure.start == "alternative" and self.found == "if":
             return Diagnostic(
                 "a move cannot end in `if`", self.place, "give it a block with a `require`"
             )
@@ -187,11 +187,15 @@ class _Faulty:
             and first.text in ("if", "elif", "while", "until", "require", "forbid")
         ):
             return Diagnostic("a test cannot hold a range", self.place, "write `1 <= n <= 5`")
-        if self.stuck.symbols == ["NAME"] and self.stuck.start != "field" and self._is_lone_word():
+        if (
+            self.failure.symbols == ["NAME"]
+            and self.failure.start != "field"
+            and self._is_lone_word()
+        ):
             hint = f"a call has brackets, `{first.text[:40]}(...)`, and an assignment has `=`"
             return Diagnostic(f"no statement starts with {quoted(first.text)}", first.place, hint)
-        if self.at == 0 and self.stuck.start in wording.CONTENTS:
-            hint = wording.CONTENTS[self.stuck.start]
+        if self.at == 0 and self.failure.start in wording.CONTENTS:
+            hint = wording.CONTENTS[self.failure.start]
             return Diagnostic(
                 f"a line here cannot start with {quoted(first.text)}", first.place, hint
             )
@@ -222,7 +226,7 @@ class _Faulty:
 
     def unexpected(self) -> Diagnostic:
         wanted = wording.describe(self.expected)
-        if self.stuck.start == "field":
+        if self.failure.start == "field":
             wanted = wanted.replace("the end of the line", "`}`")
         if self.found:
             message = f"expected {wanted} here, but found {quoted(self.found)}"
@@ -235,7 +239,7 @@ class _Faulty:
 
 
 def _token(symbol: str, place: Place) -> Token:
-    kinds = {"NAME": "word", "NUMBER": "number", "TEXT": "text"}
+    kinds = {name: kind for kind, name in SYMBOLS.items()}
     return Token(kinds.get(symbol, "word" if symbol.isalpha() else "sign"), symbol, place)
 
 

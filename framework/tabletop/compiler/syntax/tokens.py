@@ -37,6 +37,9 @@ class Token:
     text: str
     place: Place
 
+    def __str__(self) -> str:
+        return self.text
+
 
 class LimitError(RulesError):
     """A refusal after which the rest of the file is not worth reading."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tabletop.compiler.syntax.table import END
+from tabletop.compiler.syntax.grammar import END
 
 # Signs that the language lacks: which ones, the message, and the way out.
 STRAYS = (
