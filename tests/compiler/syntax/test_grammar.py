@@ -112,6 +112,13 @@ def test_statements(text, expected):
     assert shape(statement(text)) == expected
 
 
+@pytest.mark.parametrize("count", ["count(p.hand) - 3", "3 - n", "n * 2 + 1", "-n", "cards % 2"])
+def test_any_sum_may_count_the_cards_of_a_move(count):
+    plain, bracketed = (statement(f"ask p to drop {n} cards from a") for n in (count, f"({count})"))
+    assert shape(plain) == shape(bracketed)
+    assert covered(plain.alternatives[0].parameters[0].count) == count
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -217,7 +217,9 @@ class _Explainer:
             return Diagnostic(f"{quoted(self.found)} is written twice", self.place, "delete one")
         if {"NUMBER", "NAME"} <= self.expected or self._mends(self.at, 1):
             return None
-        candidates = self.expected - {END} - (wording.OPERATORS if "*" in self.expected else set())
+        candidates = self.expected - {END}
+        if "*" in candidates:
+            candidates = wording.without_operators(candidates)
         mending = {symbol for symbol in candidates if self._mends(self.at, 0, symbol)}
         if not self.found or not mending or len(mending) > 3:
             return None

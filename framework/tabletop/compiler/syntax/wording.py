@@ -105,7 +105,7 @@ _EXAMPLES = (
 )
 FORMS = {example.split()[0]: example for example in _EXAMPLES}
 
-OPERATORS = frozenset(
+_OPERATORS = frozenset(
     {"+", "-", "*", "/", "%", "==", "!=", "<", "<=", ">", ">=", "is", "in", "not", "and", "or"}
     | {".", "(", "["}
 )
@@ -117,6 +117,11 @@ _PLAIN = {
 }
 
 
+def without_operators(symbols: set[str]) -> set[str]:
+    """Where no comparison may stand, as in `to bid n in 1 to 3`, `in` is not an operator."""
+    return symbols - (_OPERATORS if "==" in symbols else _OPERATORS - {"in"})
+
+
 def describe(symbols: set[str]) -> str:
     """What may come next, as in "`to`, `from` or an operator"."""
     last = []
@@ -124,9 +129,9 @@ def describe(symbols: set[str]) -> str:
         last = ["a statement" if "while" in symbols else "a value"]
         symbols = set() if "while" in symbols else symbols & {END, ")", "]"}
     elif "*" in symbols:
-        last, symbols = ["an operator"], symbols - OPERATORS - {"if", "down"}
+        last, symbols = ["an operator"], without_operators(symbols) - {"if", "down"}
     elif "+=" in symbols:
-        symbols = symbols - OPERATORS - {"+=", "-=", "*="}
+        symbols = symbols - _OPERATORS - {"+=", "-=", "*="}
     phrases = [f"`{symbol}`" for symbol in sorted(symbols - _PLAIN.keys())]
     phrases += [*last, *(plain for symbol, plain in _PLAIN.items() if symbol in symbols)]
     return " or ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
