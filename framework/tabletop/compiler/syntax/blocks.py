@@ -10,7 +10,7 @@ from tabletop import limits
 from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.builder import build_line
 from tabletop.compiler.syntax.expressions import descendants
-from tabletop.compiler.syntax.lines import Line, lay_out
+from tabletop.compiler.syntax.lines import Line, read_lines
 from tabletop.compiler.syntax.parser import progress
 from tabletop.compiler.syntax.tokens import LimitError, after, too_deep
 from tabletop.diagnostics import Diagnostic, Place, RulesError, Source, error
@@ -32,19 +32,19 @@ _SCAFFOLD = (
 
 def parse_module(source: Source, is_library: bool = False) -> tree.Module:
     """Raises one `RulesError` with every mistake in the file."""
-    layout = lay_out(source)
-    if not layout.lines:
+    nested = read_lines(source)
+    if not nested.lines:
         message = "this file holds only comments" if source.text.strip() else "this file is empty"
         raise error(message, Place(source), "`tabletop new game NAME` writes a game to start from")
-    reader = _Reader(layout.faults)
-    declarations = reader.block(layout.lines, "declaration", 0)
+    reader = _Reader(nested.faults)
+    declarations = reader.block(nested.lines, "declaration", 0)
     if reader.faults:
         by_line = {fault.place.line: fault for fault in reversed(reader.faults)}
         faults = [by_line[line] for line in sorted(by_line)][:MOST_FAULTS]
         if len(reader.faults) >= MOST_FAULTS:
             faults[-1] = replace(faults[-1], notes=(f"reading stops at {MOST_FAULTS} mistakes",))
         raise RulesError(*faults)
-    return tree.Module(source, layout.help, declarations, is_library)
+    return tree.Module(source, nested.help, declarations, is_library)
 
 
 class _Reader:

@@ -16,7 +16,7 @@ from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.expressions import ExpressionBuilder, Parts, as_name, whole_number
 from tabletop.compiler.syntax.mistakes import explain
 from tabletop.compiler.syntax.parser import ParseFailure, parse_line
-from tabletop.compiler.syntax.texts import plain_text, read_text
+from tabletop.compiler.syntax.text_literals import plain_text, read_text
 from tabletop.compiler.syntax.tokens import Token, span
 from tabletop.diagnostics import RulesError, error
 

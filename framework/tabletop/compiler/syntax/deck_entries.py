@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from tabletop import limits
 from tabletop.compiler.syntax.sources import quoted
 from tabletop.compiler.syntax.tokens import RESERVED, is_word
-from tabletop.compiler.syntax.yaml_nodes import Scalar, Table, Value
+from tabletop.compiler.syntax.yaml_nodes import Scalar, Value, YamlMap
 from tabletop.diagnostics import Place, error
 
 _SETTINGS = ("name", "code", "symbol", "copies")
@@ -33,12 +33,12 @@ class EntryReader:
     def __init__(self) -> None:
         self._kinds: dict[str, tuple[str, bool, Place]] = {}
 
-    def read(self, table: Value, what: str, settings: Collection[str]) -> Entry:
-        if not isinstance(table, Table):
+    def read(self, mapping: Value, what: str, settings: Collection[str]) -> Entry:
+        if not isinstance(mapping, YamlMap):
             hint = "write it as `{key: value, key: value}`"
-            raise error(f"{what} must have keys and values", table.place, hint)
-        entry = Entry(table.place)
-        for key, value in table.entries:
+            raise error(f"{what} must have keys and values", mapping.place, hint)
+        entry = Entry(mapping.place)
+        for key, value in mapping.entries:
             if re.search(r":\S", key.text):
                 raise error("a space must follow the `:`", key.place)
             word = key.text.lower()

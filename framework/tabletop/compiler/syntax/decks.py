@@ -8,7 +8,7 @@ from tabletop import limits
 from tabletop.cards import Card, Deck, Rank, Suit
 from tabletop.compiler.syntax.deck_entries import Entry, EntryReader, code, name, number, scalar
 from tabletop.compiler.syntax.sources import quoted
-from tabletop.compiler.syntax.yaml_nodes import Items, Scalar, Table, Value, read_yaml
+from tabletop.compiler.syntax.yaml_nodes import Scalar, Value, YamlList, YamlMap, read_yaml
 from tabletop.diagnostics import Place, Source, did_you_mean, error
 
 _SECTIONS = ("suits", "ranks", "cards", "overrides", "copies")
@@ -31,7 +31,7 @@ def read_deck(deck_name: str, source: Source) -> Deck:
 
 class _DeckReader:
     def __init__(self, root: Value) -> None:
-        if not isinstance(root, Table):
+        if not isinstance(root, YamlMap):
             hint = "start with `suits:` or `ranks:`, each on a line of its own"
             raise error("this file does not describe a deck", root.place, hint)
         self.place = root.place
@@ -76,7 +76,7 @@ class _DeckReader:
         if section not in self.sections:
             return []
         key, value = self.sections[section]
-        if not isinstance(value, Items):
+        if not isinstance(value, YamlList):
             hint = "start each entry with `- ` on a line of its own, or write `[a, b, c]`"
             raise error(f"`{section}` must be a list", key.place, hint)
         _check_size(len(value.items), key.place)
@@ -132,11 +132,11 @@ class _DeckReader:
     def _override(self) -> None:
         if "overrides" not in self.sections:
             return
-        section, table = self.sections["overrides"]
-        if not isinstance(table, Table):
+        section, mapping = self.sections["overrides"]
+        if not isinstance(mapping, YamlMap):
             hint = "write a line for each card, such as `QS: {points: 13}`"
             raise error("`overrides` must have cards' codes as its keys", section.place, hint)
-        for key, value in table.entries:
+        for key, value in mapping.entries:
             face = self.faces.get(key.text.casefold())
             if face is None:
                 hint = did_you_mean(key.text, (known.card.code for known in self.faces.values()))
@@ -153,7 +153,7 @@ def _spelt_out(item: Value) -> Value:
     if not isinstance(item, Scalar):
         return item
     key = "code" if item.text.isdigit() else "name"
-    return Table(item.place, [(Scalar(item.place, key), item)])
+    return YamlMap(item.place, [(Scalar(item.place, key), item)])
 
 
 def _copies(entry: Entry, default: int) -> int:

@@ -39,14 +39,14 @@ class Line:
 
 
 @dataclass(slots=True)
-class Layout:
+class NestedLines:
     lines: list[Line]  # those at the margin
     help: str
     step: int  # the file's usual width of one indent
     faults: list[Diagnostic]
 
 
-def lay_out(source: Source) -> Layout:
+def read_lines(source: Source) -> NestedLines:
     lines, help_lines = _join(source)
     steps = Counter(
         len(below.indent) - len(line.indent)
@@ -54,9 +54,9 @@ def lay_out(source: Source) -> Layout:
         if len(below.indent) > len(line.indent)
     )
     step = max(steps, key=lambda width: (steps[width], width == 4), default=4)
-    layout = Layout([], "\n".join(help_lines).strip("\n"), step, [])
-    _nest(lines, layout)
-    return layout
+    nested = NestedLines([], "\n".join(help_lines).strip("\n"), step, [])
+    _nest(lines, nested)
+    return nested
 
 
 def _misaligned(line: Line, indent: str) -> Diagnostic:
@@ -148,14 +148,14 @@ def _leave_open(line: Line, brackets: list[Token]) -> None:
     brackets.clear()
 
 
-def _nest(lines: list[Line], layout: Layout) -> None:
-    blocks = [("", layout.lines)]
+def _nest(lines: list[Line], nested: NestedLines) -> None:
+    blocks = [("", nested.lines)]
     blamed = None  # a wrong indent is reported once, however many lines in a row share it
     for line in lines:
         indent, block = blocks[-1]
-        if block and line.indent != blamed and _is_under(block[-1], line, layout.step):
+        if block and line.indent != blamed and _is_under(block[-1], line, nested.step):
             if not line.indent.startswith(block[-1].indent):
-                layout.faults.append(_misaligned(line, block[-1].indent))
+                nested.faults.append(_misaligned(line, block[-1].indent))
             blocks.append((line.indent, block[-1].children))
             if len(blocks) > limits.NESTING:
                 raise too_deep(line.place)
@@ -169,12 +169,12 @@ def _nest(lines: list[Line], layout: Layout) -> None:
             indent, block = blocks[-1]
             if indent == line.indent:
                 blamed = None
-            elif len(block) == 1 and len(indent) % layout.step > len(line.indent) % layout.step:
+            elif len(block) == 1 and len(indent) % nested.step > len(line.indent) % nested.step:
                 # The block's first line was the odd one.
-                layout.faults.append(_misaligned(block[0], line.indent))
+                nested.faults.append(_misaligned(block[0], line.indent))
                 blocks[-1] = (line.indent, block)
             elif line.indent != blamed:
-                layout.faults.append(_misaligned(line, indent))
+                nested.faults.append(_misaligned(line, indent))
                 blamed = line.indent
         blocks[-1][1].append(line)
 

@@ -12,12 +12,12 @@ from tabletop.cards import Deck
 from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.blocks import parse_module
 from tabletop.compiler.syntax.decks import read_deck
-from tabletop.compiler.syntax.shelves import (
+from tabletop.compiler.syntax.file_lookup import (
     SHIPPED_PREFIX,
-    Folders,
+    FileLookup,
+    FolderLookup,
     Installed,
-    Shelf,
-    Texts,
+    TextLookup,
     home_of,
     installed_key,
 )
@@ -37,8 +37,8 @@ def read_ruleset(path: Path, installed: Installed = dict) -> tree.Ruleset:
         raise error("this is a deck, not a game", Place(source), help)
     is_shipped = os.path.realpath(path.parent) == os.path.realpath(SHIPPED)
     key = SHIPPED_PREFIX + path.name if is_shipped else path.name
-    shelf = Folders(path.parent, path.parent if is_shipped else SHIPPED, installed)
-    return _Gatherer(shelf).ruleset(path.stem, key, source)
+    lookup = FolderLookup(path.parent, path.parent if is_shipped else SHIPPED, installed)
+    return _RulesetReader(lookup).ruleset(path.stem, key, source)
 
 
 def ruleset_from_texts(name: str, texts: Mapping[str, str]) -> tree.Ruleset:
@@ -51,12 +51,12 @@ def ruleset_from_texts(name: str, texts: Mapping[str, str]) -> tree.Ruleset:
     if not all(isinstance(part, str) for pair in texts.items() for part in pair):
         raise error("the rules and decks must be given as text", nowhere)
     key = next(iter(texts))
-    return _Gatherer(Texts(texts)).ruleset(name, key, clean_source(key, texts[key]))
+    return _RulesetReader(TextLookup(texts)).ruleset(name, key, clean_source(key, texts[key]))
 
 
-class _Gatherer:
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf = shelf
+class _RulesetReader:
+    def __init__(self, lookup: FileLookup) -> None:
+        self.lookup = lookup
         self.sources: dict[str, Source] = {}
         self.modules: list[tree.Module] = []
         self.reading: list[str] = []  # the chain of files that led here
@@ -124,11 +124,11 @@ class _Gatherer:
         for key in sorted(keys, key=lambda key: [key] == self.reading[-1:]):
             if key in self.sources:
                 return key, self.sources[key]
-            if source := self.shelf.fetch(key, place):
+            if source := self.lookup.fetch(key, place):
                 if len(self.sources) >= limits.FILES:
                     raise _too_many_files(place)
                 return key, source
-        known = sorted({stem for key in keys for stem in self.shelf.neighbours(key)})
+        known = sorted({stem for key in keys for stem in self.lookup.neighbours(key)})
         listed = "there are " + ", ".join(f"`{stem}`" for stem in known[:30]) if known else ""
         elsewhere = "shipped nor installed" if kind == "game" else "shipped"
         raise error(

@@ -1,4 +1,4 @@
-"""YAML as plain texts, lists and tables with their places.
+"""YAML as plain texts, lists and maps with their places.
 
 Nothing is converted, so `No` and `010` stay as they were written, and a repeated key is seen.
 """
@@ -30,18 +30,18 @@ class Scalar:
 
 
 @dataclass(frozen=True, slots=True)
-class Items:
+class YamlList:
     place: Place
     items: list[Value]
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class YamlMap:
     place: Place
     entries: list[tuple[Scalar, Value]]
 
 
-Value = Scalar | Items | Table
+Value = Scalar | YamlList | YamlMap
 
 
 def read_yaml(source: Source) -> Value:
@@ -108,7 +108,7 @@ class _Composer:
             return _scalar(event.value, place)
         if isinstance(event, yaml.SequenceStartEvent):
             items = self._until(yaml.SequenceEndEvent)
-            return Items(place, [self._value(item, depth + 1) for item in items])
+            return YamlList(place, [self._value(item, depth + 1) for item in items])
         entries: dict[str, tuple[Scalar, Value]] = {}
         for key_event in self._until(yaml.MappingEndEvent):
             key = self._value(key_event, depth + 1)
@@ -118,7 +118,7 @@ class _Composer:
                 note = f"it is also at {earlier[0].place}"
                 raise error(f"{quoted(key.text)} is given twice", key.place, "keep one", [note])
             entries[key.text.casefold()] = key, self._value(next(self.events), depth + 1)
-        return Table(place, list(entries.values()))
+        return YamlMap(place, list(entries.values()))
 
     def _place(self, event: yaml.Event) -> Place:
         start, end = event.start_mark, event.end_mark

@@ -27,7 +27,7 @@ def home_of(key: str) -> str:
     return SHIPPED_PREFIX if key.startswith(SHIPPED_PREFIX) else ""
 
 
-class Shelf(Protocol):
+class FileLookup(Protocol):
     def fetch(self, key: str, named_at: Place) -> Source | None:
         """The file, or `None` if there is none."""
 
@@ -35,7 +35,7 @@ class Shelf(Protocol):
         """The stems of the files of the same kind in the same folder."""
 
 
-class Folders:
+class FolderLookup:
     def __init__(self, own: Path, shipped: Path, installed: Installed) -> None:
         self._installed = installed
         self._own = own
@@ -99,7 +99,7 @@ def _refuse_lookalike(path: Path, named_at: Place) -> None:
             raise error(message, named_at, "make the two names agree, in letter case too")
 
 
-class Texts:
+class TextLookup:
     def __init__(self, texts: Mapping[str, str]) -> None:
         self._texts = texts
 
