@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from tabletop import catalogue, folders
-from tabletop.compiler.syntax.shelves import home_of, installed_key
+from tabletop.compiler.syntax.file_lookup import home_of, installed_key
 from tabletop.diagnostics import TabletopError, printable
 from tabletop.engine.game import Game
 
