@@ -10,7 +10,7 @@ from tabletop.compiler.check.declarations import Declarations
 from tabletop.compiler.check.options import Option, OptionValue, hands_option, read_option
 from tabletop.compiler.check.problems import Problems
 from tabletop.compiler.syntax import tree
-from tabletop.diagnostics import Diagnostic, did_you_mean, error
+from tabletop.diagnostics import Diagnostic, RulesError, did_you_mean, error
 
 _REQUIRED = {
     tree.Title: ("has no title", 'start it with a line such as `game "My Game"`'),
@@ -34,6 +34,8 @@ class Outline:
 
 
 def outline(ruleset: tree.Ruleset, options: Mapping[str, object]) -> Outline:
+    if ruleset.faults:
+        raise RulesError(*ruleset.faults)
     problems = Problems()
     declared = Declarations(ruleset, problems)
     for kind, (lack, help) in _REQUIRED.items():

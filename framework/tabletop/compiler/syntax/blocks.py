@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tabletop import limits
 from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.builder import build_line
 from tabletop.compiler.syntax.expressions import descendants
+from tabletop.compiler.syntax.faults import MOST_FAULTS, in_order
 from tabletop.compiler.syntax.lines import Line, read_lines
+from tabletop.compiler.syntax.mistakes import intended_keyword, proper_block
 from tabletop.compiler.syntax.parser import progress
-from tabletop.compiler.syntax.tokens import LimitError, after, too_deep
+from tabletop.compiler.syntax.tokens import after, too_deep, words_in
 from tabletop.diagnostics import Diagnostic, Place, RulesError, Source, error
-
-MOST_FAULTS = 50
 
 # What the lines of a block are, and the field that holds them, by the node that opens it.
 _BLOCKS = {
@@ -25,49 +25,79 @@ _BLOCKS = {
     tree.Test: ("step", "steps"),
 }
 _FAILED = object()
-_SCAFFOLD = (
-    4  # levels that a line may add with no character of their own, such as a call's argument
-)
+_SCAFFOLD = 4  # levels that a line may add with no character of their own, such as an argument
 
 
-def parse_module(source: Source, is_library: bool = False) -> tree.Module:
-    """Raises one `RulesError` with every mistake in the file."""
+@dataclass(slots=True)
+class ParsedFile:
+    """A module with a `tree.Faulty` in place of each part that did not parse."""
+
+    module: tree.Module
+    faults: list[Diagnostic]
+    lost_a_use: bool  # a faulty line looks like a `use` or `extend`
+    lost_a_deck: bool  # or like a `deck` line
+
+
+def parse_module(source: Source) -> tree.Module:
+    """The tree of a sound file. Raises one `RulesError` with every mistake in any other."""
+    parsed = parse_file(source)
+    if parsed.faults:
+        raise RulesError(*parsed.faults)
+    return parsed.module
+
+
+def parse_file(source: Source, is_library: bool = False) -> ParsedFile:
+    """Raises `RulesError` only if the file is empty, beyond a limit or full of mistakes."""
     nested = read_lines(source)
     if not nested.lines:
         message = "this file holds only comments" if source.text.strip() else "this file is empty"
         raise error(message, Place(source), "`tabletop new game NAME` writes a game to start from")
     reader = _Reader(nested.faults)
     declarations = reader.block(nested.lines, "declaration", 0)
-    if reader.faults:
-        by_line = {fault.place.line: fault for fault in reversed(reader.faults)}
-        faults = [by_line[line] for line in sorted(by_line)][:MOST_FAULTS]
-        if len(reader.faults) >= MOST_FAULTS:
-            faults[-1] = replace(faults[-1], notes=(f"reading stops at {MOST_FAULTS} mistakes",))
-        raise RulesError(*faults)
-    return tree.Module(source, nested.help, declarations, is_library)
+    by_line = {fault.place.line: fault for fault in reversed(reader.faults)}
+    if len(reader.faults) >= MOST_FAULTS:
+        raise RulesError(*in_order(by_line.values(), is_cut_short=True))
+    return ParsedFile(
+        tree.Module(source, nested.help, declarations, is_library),
+        in_order(by_line.values()),
+        bool(reader.lost & {"use", "extend"}),
+        "deck" in reader.lost,
+    )
 
 
+@dataclass(slots=True)
 class _Reader:
-    def __init__(self, faults: list[Diagnostic]) -> None:
-        self.faults = faults
+    faults: list[Diagnostic]
+    lost: set[str] = field(default_factory=set)  # the likely keywords of faulty declarations
 
     def block(self, lines: list[Line], start: str, depth: int) -> tuple[Any, ...]:
         nodes: list[Any] = []
+        failed = None  # the line above, if it is faulty
         for chain in _chains(lines):
             if len(self.faults) >= MOST_FAULTS:
                 break
-            read = [self._line(line, start, depth + n) for n, line in enumerate(chain)]
-            if any(node is _FAILED for node in read):
-                continue
-            if not self._is_whole(chain, read):
-                continue
-            node = read.pop()
-            for branch in reversed(read):
-                node = replace(branch, otherwise=node if isinstance(node, tuple) else (node,))
+            read = [self._line(line, start, depth + n, failed) for n, line in enumerate(chain)]
+            if any(node is _FAILED for node in read) or not self._is_whole(chain):
+                failed = chain[-1]
+                node = self._faulty(chain, start)
+            else:
+                failed = None
+                node = read.pop()
+                for branch in reversed(read):
+                    node = replace(branch, otherwise=node if isinstance(node, tuple) else (node,))
             nodes.append(node)
         return tuple(nodes)
 
-    def _is_whole(self, chain: list[Line], read: list[Any]) -> bool:
+    def _faulty(self, chain: list[Line], start: str) -> tree.Faulty:
+        lines = list(chain)
+        for line in lines:
+            lines += line.children
+            if (start == "declaration" and line is chain[0]) or _is_declaration(line):
+                self.lost.add(intended_keyword(line.tokens))
+        words = (word for line in lines for token in line.tokens for word in words_in(token))
+        return tree.Faulty(chain[0].place, frozenset(words))
+
+    def _is_whole(self, chain: list[Line]) -> bool:
         """Checks that each `elif` and `else` follows the block of an `if` or `elif`."""
         for line, before in zip(chain, [None, *chain], strict=False):
             follows = before and before.word in ("if", "elif") and before.opens_block
@@ -77,33 +107,39 @@ class _Reader:
                 return False
         return True
 
-    def _line(self, line: Line, start: str, depth: int) -> Any:
+    def _line(self, line: Line, start: str, depth: int, failed: Line | None) -> Any:
         """The line's node with its block; for `else`, the block alone."""
         if depth >= limits.NESTING:
             raise too_deep(line.place)
         if len(self.faults) >= MOST_FAULTS:
             return _FAILED
-        node = self._parse(line, start, depth)
+        # A lost or misplaced header leaves a run of sound lines in the wrong block: one mistake.
+        is_adrift = line.is_misaligned or (failed and proper_block(failed.tokens, start))
+        is_excused = is_adrift and proper_block(line.tokens, start)
+        node = _FAILED if is_excused else self._parse(line, start, depth)
+        if node is not _FAILED and (fault := _block_fault(line, node)):
+            self.faults.append(fault)
+            node = _FAILED
         if node is _FAILED:
             if not line.fault or line.opens_block:
                 self.block(line.children, _guess_block(line, start), depth + 1)
-            return node
-        if not line.opens_block:
-            if line.children:
-                self._unexpected_block(line, node, start, depth)
-            return node
-        if not line.children:
-            hint = "indent the lines that belong to it"
-            if isinstance(node, tree.Ask | tree.Alternative | tree.DeckChoice):
-                hint += ", or delete the `:`"
-            message = "this `:` opens a block, but no indented line follows"
-            self.faults.append(Diagnostic(message, line.tokens[-1].place, hint))
+            return _FAILED
+        if line.children:
+            node = self._with_block(node, line.children, depth)
+        return _FAILED if line.is_misaligned else node
+
+    def _with_block(self, node: Any, lines: list[Line], depth: int) -> Any:
         if isinstance(node, tree.Ask) and node.alternatives:
-            body = self.block(line.children, "statement", depth + 2)
+            body = self.block(lines, "statement", depth + 2)
             return replace(node, alternatives=(replace(node.alternatives[0], body=body),))
-        inner, field = _BLOCKS.get(type(node), ("statement", "body"))
-        body = self.block(line.children, inner, depth + 1)
-        return body if node is None else replace(node, **{field: body})
+        start, holder = _BLOCKS.get(type(node), ("statement", "body"))
+        body = self.block(lines, start, depth + 1)
+        if start in ("alternative", "deck_change"):
+            sound = tuple(part for part in body if not isinstance(part, tree.Faulty))
+            if start == "alternative" and len(sound) < len(body):
+                return _FAILED
+            body = sound
+        return body if node is None else replace(node, **{holder: body})
 
     def _parse(self, line: Line, start: str, depth: int) -> Any:
         if line.fault and not any(token.kind == "stray" for token in line.tokens):
@@ -111,8 +147,6 @@ class _Reader:
             return _FAILED
         try:
             node = build_line(line.tokens, start)
-        except LimitError:
-            raise
         except RulesError as fault:
             self.faults += fault.diagnostics
             return _FAILED
@@ -123,18 +157,29 @@ class _Reader:
         ):
             for inner, inner_depth in descendants(node):
                 if depth + inner_depth > limits.NESTING:
-                    raise too_deep(inner.place)
+                    self.faults += too_deep(inner.place).diagnostics
+                    return _FAILED
         return node
 
-    def _unexpected_block(self, line: Line, node: Any, start: str, depth: int) -> None:
-        first = line.children[0]
-        if isinstance(node, tree.Ask | tree.Alternative | tree.DeckChoice):
-            message = "this line needs a `:` at its end, as an indented block follows"
-            self.faults.append(Diagnostic(message, after(line.tokens[-1].place), "add the `:`"))
-        else:
-            message = "this line is indented, but the line above does not open a block"
-            self.faults.append(Diagnostic(message, first.place, "line it up with the line above"))
-        self.block(line.children, _guess_block(line, start), depth + 1)
+
+def _block_fault(line: Line, node: Any) -> Diagnostic | None:
+    """A `:` with no block under it, or a block with no `:` above it."""
+    if line.opens_block == bool(line.children):
+        return None
+    is_optional = isinstance(node, tree.Ask | tree.Alternative | tree.DeckChoice)
+    if line.opens_block:
+        hint = "indent the lines that belong to it" + ", or delete the `:`" * is_optional
+        message = "this `:` opens a block, but no indented line follows"
+        return Diagnostic(message, line.tokens[-1].place, hint)
+    if is_optional:
+        message = "this line needs a `:` at its end, as an indented block follows"
+        return Diagnostic(message, after(line.tokens[-1].place), "add the `:`")
+    message = "this line is indented, but the line above does not open a block"
+    return Diagnostic(message, line.children[0].place, "line it up with the line above")
+
+
+def _is_declaration(line: Line) -> bool:
+    return progress(line.tokens, "declaration") > len(line.tokens)
 
 
 def _guess_block(line: Line, start: str) -> str:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import difflib
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from tabletop import limits
+from tabletop.compiler.syntax.faults import noted
 from tabletop.compiler.syntax.sources import quoted
 from tabletop.compiler.syntax.tokens import RESERVED, is_word
-from tabletop.compiler.syntax.yaml_nodes import Scalar, Value, YamlMap
-from tabletop.diagnostics import Place, error
+from tabletop.compiler.syntax.yaml_nodes import Scalar, Unreadable, Value, YamlMap, is_empty
+from tabletop.diagnostics import Diagnostic, Place, error
 
 _SETTINGS = ("name", "code", "symbol", "copies")
 _TAKEN = RESERVED | {"true", "false", "none"}
@@ -19,55 +21,90 @@ _NUMBER = re.compile(r"[-+]?[0-9]+")
 _LONGEST_WORD = 40
 _MOST_ATTRIBUTES = 50
 
+# The keys of an entry that are not attributes, each with what raises if its value is wrong.
+Checks = Mapping[str, Callable[[Scalar], object]]
+
 
 @dataclass(slots=True)
 class Entry:
     place: Place
     settings: dict[str, Scalar] = field(default_factory=dict)
     attributes: dict[str, int | str] = field(default_factory=dict)
+    # The settings that a faulty key may have been meant for. These get no default.
+    lost: set[str] = field(default_factory=set)
 
 
 class EntryReader:
-    """Remembers each attribute's kind, which must be the same throughout a deck."""
+    """Remembers each use of an attribute, whose spelling and kind must agree throughout a deck."""
 
-    def __init__(self) -> None:
-        self._kinds: dict[str, tuple[str, bool, Place]] = {}
+    def __init__(self, faults: list[Diagnostic]) -> None:
+        self._faults = faults
+        self._uses: dict[str, list[tuple[Scalar, Scalar]]] = {}
 
-    def read(self, mapping: Value, what: str, settings: Collection[str]) -> Entry:
-        if not isinstance(mapping, YamlMap):
-            hint = "write it as `{key: value, key: value}`"
-            raise error(f"{what} must have keys and values", mapping.place, hint)
+    def read(self, mapping: Value, what: str, settings: Checks) -> Entry:
         entry = Entry(mapping.place)
+        if not isinstance(mapping, YamlMap):
+            if not isinstance(mapping, Unreadable):
+                message = f"{what} must have keys and values"
+                hint = "write it as `{key: value, key: value}`"
+                self._faults.append(Diagnostic(message, mapping.place, hint))
+            entry.lost.update(settings)
+            return entry
+        bare_line = 0
         for key, value in mapping.entries:
-            if re.search(r":\S", key.text):
-                raise error("a space must follow the `:`", key.place)
             word = key.text.lower()
             cutoff = 0.6 if word.startswith("copy") else 0.8
-            if word in settings:
-                entry.settings[word] = scalar(key, value)
-            elif word in (*_SETTINGS, "rank", "suit"):
-                raise error(f"{what} has no `{word}`", key.place)
-            elif near := difflib.get_close_matches(word[:_LONGEST_WORD], settings, 1, cutoff):
-                message = f"{quoted(key.text)} is too like `{near[0]}` to be an attribute"
-                raise error(message, key.place, f"did you mean `{near[0]}`?")
-            else:
-                entry.attributes[name(key)] = self._attribute(key, scalar(key, value))
+            near = difflib.get_close_matches(word[:_LONGEST_WORD], settings, 1, cutoff)
+            entry.lost.update(near if word.isidentifier() else settings)
+            # A stray comma leaves a key with no value, and the other half of the pair after it.
+            is_other_half = key.place.line == bare_line
+            bare_line = key.place.line if is_empty(value) else 0
+            if is_other_half or bare_line:
+                entry.lost.update(settings)
+            if is_other_half or isinstance(value, Unreadable):
+                continue
+            with noted(self._faults):
+                if re.search(r":\S", key.text):
+                    raise error("a space must follow the `:`", key.place)
+                if word in settings:
+                    given = scalar(key, value)
+                    settings[word](given)
+                    entry.settings[word] = given
+                elif word in (*_SETTINGS, "rank", "suit"):
+                    raise error(f"{what} has no `{word}`", key.place)
+                elif near:
+                    message = f"{quoted(key.text)} is too like `{near[0]}` to be an attribute"
+                    raise error(message, key.place, f"did you mean `{near[0]}`?")
+                else:
+                    self._attribute(entry, key, scalar(key, value))
+        entry.lost -= entry.settings.keys()
         return entry
 
-    def _attribute(self, key: Scalar, value: Scalar) -> int | str:
-        is_number = not value.text[0].isalpha()
-        first = (key.text, is_number, value.place)
-        spelling, was_number, place = self._kinds.setdefault(key.text.casefold(), first)
-        if len(self._kinds) > _MOST_ATTRIBUTES:
-            message = f"this deck has more than the limit of {_MOST_ATTRIBUTES} attributes"
-            raise error(message, key.place)
-        if spelling != key.text:
-            raise error(f"`{key.text}` is spelt `{spelling}` at {place}", key.place)
-        read = number(value) if is_number else name(value)
-        if is_number != was_number:
-            now, before = ("number", "word") if is_number else ("word", "number")
-            raise error(f"`{key.text}` is a {now} here, but a {before} at {place}", value.place)
-        return read
+    def _attribute(self, entry: Entry, key: Scalar, value: Scalar) -> None:
+        entry.attributes[name(key)] = number(value) if _kind(value) == "number" else name(value)
+        self._uses.setdefault(key.text.casefold(), []).append((key, value))
+
+    def check_attributes(self) -> None:
+        """Blames the uses that differ from most, so that an odd first one is one mistake."""
+        for count, uses in enumerate(self._uses.values()):
+            if count == _MOST_ATTRIBUTES:
+                message = f"this deck has more than the limit of {_MOST_ATTRIBUTES} attributes"
+                self._faults.append(Diagnostic(message, uses[0][0].place))
+            [(spelling, _)] = Counter(key.text for key, _ in uses).most_common(1)
+            [(kind, _)] = Counter(_kind(value) for _, value in uses).most_common(1)
+            spelt_at = next(value.place for key, value in uses if key.text == spelling)
+            kind_at = next(value.place for _, value in uses if _kind(value) == kind)
+            for key, value in uses:
+                if key.text != spelling:
+                    message = f"`{key.text}` is spelt `{spelling}` at {spelt_at}"
+                    self._faults.append(Diagnostic(message, key.place))
+                if _kind(value) != kind:
+                    message = f"`{key.text}` is a {_kind(value)} here, but a {kind} at {kind_at}"
+                    self._faults.append(Diagnostic(message, value.place))
+
+
+def _kind(value: Scalar) -> str:
+    return "word" if value.text[0].isalpha() else "number"
 
 
 def scalar(key: Scalar, value: Value) -> Scalar:

@@ -2,20 +2,43 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from tabletop import limits
 from tabletop.cards import Card, Deck, Rank, Suit
-from tabletop.compiler.syntax.deck_entries import Entry, EntryReader, code, name, number, scalar
+from tabletop.compiler.syntax.deck_entries import (
+    Checks,
+    Entry,
+    EntryReader,
+    code,
+    name,
+    number,
+    scalar,
+)
+from tabletop.compiler.syntax.faults import MOST_FAULTS, in_order, noted
 from tabletop.compiler.syntax.sources import quoted
-from tabletop.compiler.syntax.yaml_nodes import Scalar, Value, YamlList, YamlMap, read_yaml
-from tabletop.diagnostics import Place, Source, did_you_mean, error
+from tabletop.compiler.syntax.tokens import is_word
+from tabletop.compiler.syntax.yaml_nodes import (
+    Scalar,
+    Unreadable,
+    Value,
+    YamlList,
+    YamlMap,
+    is_empty,
+    read_yaml,
+)
+from tabletop.diagnostics import Diagnostic, Place, RulesError, Source, did_you_mean, error
 
 _SECTIONS = ("suits", "ranks", "cards", "overrides", "copies")
 _NUMBER_NAMES = (
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
     "eleven", "twelve", "thirteen",
 )  # fmt: skip
+
+_Part = TypeVar("_Part", Suit, Rank)
 
 
 @dataclass(slots=True)
@@ -25,71 +48,128 @@ class _Face:
     place: Place
 
 
+class DeckError(RulesError):
+    """Every fault in a deck."""
+
+    words: frozenset[str] = frozenset()  # the names and codes that it may have meant to give
+
+
 def read_deck(deck_name: str, source: Source) -> Deck:
-    return _DeckReader(read_yaml(source)).deck(deck_name)
+    """Raises `DeckError`."""
+    reader = _DeckReader()
+    try:
+        deck = reader.deck(deck_name, read_yaml(source, reader.faults))
+        if not reader.faults:
+            return deck
+    except RulesError as fault:
+        reader.faults += fault.diagnostics
+    # One entry makes a card in each suit, and each of those may have the same fault.
+    by_place = {(f.place.line, f.place.column): f for f in reversed(reader.faults)}
+    refusal = DeckError(*in_order(by_place.values()))
+    written = re.findall(r"\w+", re.sub(r"(?<!\S)#.*", "", source.text))
+    refusal.words = frozenset(filter(is_word, [*written, *reader.words]))
+    raise refusal
 
 
 class _DeckReader:
-    def __init__(self, root: Value) -> None:
-        if not isinstance(root, YamlMap):
-            hint = "start with `suits:` or `ranks:`, each on a line of its own"
-            raise error("this file does not describe a deck", root.place, hint)
-        self.place = root.place
-        self.entries = EntryReader()
+    def __init__(self) -> None:
+        self.faults: list[Diagnostic] = []
+        self.entries = EntryReader(self.faults)
         self.sections: dict[str, tuple[Scalar, Value]] = {}
         self.claimed: dict[tuple[str, str], Place] = {}
+        self.words: set[str] = set()
         self.faces: dict[str, _Face] = {}
-        for key, value in root.entries:
-            if key.text.lower() not in _SECTIONS:
-                known = "its parts are " + ", ".join(f"`{section}`" for section in _SECTIONS)
-                hint = did_you_mean(key.text, _SECTIONS) or known
-                raise error(f"a deck has no part called {quoted(key.text)}", key.place, hint)
-            self.sections[key.text.lower()] = key, value
+        self.made = 0  # faces, with those whose codes clash
+        self.is_whole = True  # once a fault has cost some cards, their lack is no second fault
 
-    def deck(self, deck_name: str) -> Deck:
-        packs = _count(scalar(*self.sections["copies"])) if "copies" in self.sections else 1
-        suits = [self._suit(entry) for entry in self._list("suits", "a suit", "symbol")]
-        ranks = [(self._rank(entry), entry) for entry in self._list("ranks", "a rank", "copies")]
-        extras = [(self._rank(entry), entry) for entry in self._list("cards", "a card", "copies")]
-        if suits and not ranks:
-            raise error("this deck has suits but no `ranks`", self.sections["suits"][0].place)
+    def deck(self, deck_name: str, root: Value) -> Deck:
+        """What is left of the deck without its faulty parts."""
+        self._find_sections(root)
+        packs = 1
+        if "copies" in self.sections:
+            with noted(self.faults):
+                packs = _count(scalar(*self.sections["copies"]))
+        lacks_ranks, earlier = self.is_whole and "ranks" not in self.sections, len(self.faults)
+        suits = [suit for suit, _ in self._list("suits", "a suit", {"symbol": str}, self._suit)]
+        if lacks_ranks:  # with the line `ranks:` lost, each rank would be a faulty suit
+            del self.faults[earlier + 1 :]
+        ranks = self._list("ranks", "a rank", {"copies": _count}, self._rank)
+        extras = self._list("cards", "a card", {"copies": _count}, self._rank)
+        if suits and not ranks and self.is_whole:
+            place = self.sections["suits"][0].place
+            self._lose(Diagnostic("this deck has suits but no `ranks`", place))
         for suit in suits or (None,):
             for rank, entry in ranks:
                 self._add(rank, suit, _copies(entry, packs), entry.place)
         for rank, entry in extras:
             self._add(rank, None, _copies(entry, 1), entry.place)
-        self._override()
+        with noted(self.faults):
+            self._override()
+        self.entries.check_attributes()
         faces = [face for face in self.faces.values() if face.copies]
-        if not faces:
-            raise error("this deck has no cards", self.place, "list its `ranks` or `cards`")
-        _check_size(sum(face.copies for face in faces), self.place)
+        if not faces and not self.faults:
+            raise error("this deck has no cards", root.place, "list its `ranks` or `cards`")
+        _check_size(sum(face.copies for face in faces), root.place)
         return Deck(
             deck_name,
             tuple(suits),
             tuple(rank for rank, _ in ranks + extras),
             tuple(replace(face.card, order=order) for order, face in enumerate(faces)),
             tuple(face.copies for face in faces),
-            self.place,
+            root.place,
         )
 
-    def _list(self, section: str, what: str, setting: str) -> list[Entry]:
+    def _lose(self, fault: Diagnostic) -> None:
+        self.faults.append(fault)
+        self.is_whole = False
+
+    def _find_sections(self, root: Value) -> None:
+        if isinstance(root, Unreadable):
+            return
+        if not isinstance(root, YamlMap):
+            hint = "start with `suits:` or `ranks:`, each on a line of its own"
+            raise error("this file does not describe a deck", root.place, hint)
+        above = ""
+        for key, value in root.entries:
+            section = key.text.lower()
+            if section in _SECTIONS and not isinstance(value, Unreadable):
+                self.sections[section] = key, value
+                above = section if is_empty(value) else ""
+                continue
+            self.is_whole = False
+            self.sections.pop(above, None)  # it is empty because this line lost its indent
+            if not isinstance(value, Unreadable):
+                known = "its parts are " + ", ".join(f"`{part}`" for part in _SECTIONS)
+                hint = did_you_mean(key.text, _SECTIONS) or known
+                message = f"a deck has no part called {quoted(key.text)}"
+                self.faults.append(Diagnostic(message, key.place, hint))
+
+    def _list(
+        self, section: str, what: str, setting: Checks, make: Callable[[Entry], _Part]
+    ) -> list[tuple[_Part, Entry]]:
         if section not in self.sections:
             return []
         key, value = self.sections[section]
         if not isinstance(value, YamlList):
             hint = "start each entry with `- ` on a line of its own, or write `[a, b, c]`"
-            raise error(f"`{section}` must be a list", key.place, hint)
+            self._lose(Diagnostic(f"`{section}` must be a list", key.place, hint))
+            return []
         _check_size(len(value.items), key.place)
-        return [
-            self.entries.read(_spelt_out(item), what, ("name", "code", setting))
-            for item in value.items
-        ]
+        settings = {"name": name, "code": code, **setting}
+        made = []
+        for item in value.items:
+            entry = self.entries.read(_spelt_out(item), what, settings)
+            with noted(self.faults):
+                if not entry.lost & {"name", "code"}:
+                    made.append((make(entry), entry))
+        self.is_whole &= len(made) == len(value.items)
+        return made
 
     def _suit(self, entry: Entry) -> Suit:
         if "name" not in entry.settings:
             raise error("this suit has no `name`", entry.place)
         given = entry.settings["name"]
-        suit_name = self._claim("name", name(given), given.place)
+        suit_name = self._claim("name", given.text, given.place)
         given = entry.settings.get("code", Scalar(given.place, suit_name[0].upper()))
         suit_code = self._claim("suit code", code(given), given.place)
         if not suit_code[0].isalpha():
@@ -102,12 +182,12 @@ class _DeckReader:
     def _rank(self, entry: Entry) -> Rank:
         given_name, given_code = entry.settings.get("name"), entry.settings.get("code")
         if given_name is None:
-            if given_code is None or not code(given_code).isdigit():
+            if given_code is None or not given_code.text.isdigit():
                 raise error("this entry has no `name`", entry.place, "add one, as in `name: queen`")
             value = number(given_code)
             spelt = _NUMBER_NAMES[value] if value < len(_NUMBER_NAMES) else f"rank_{value}"
             given_name = Scalar(given_code.place, spelt)
-        rank_name = self._claim("name", name(given_name), given_name.place)
+        rank_name = self._claim("name", given_name.text, given_name.place)
         given_code = given_code or Scalar(given_name.place, rank_name.upper())
         rank_code = self._claim("rank code", code(given_code), given_code.place)
         return Rank(rank_name, rank_code, entry.attributes)
@@ -119,15 +199,19 @@ class _DeckReader:
             note = f"it is also at {earlier}"
             raise error(f"the {kind} `{word}` is used twice", place, hint, [note])
         self.claimed[kind, word.casefold()] = place
+        self.words.add(word)
         return word
 
     def _add(self, rank: Rank, suit: Suit | None, copies: int, place: Place) -> None:
-        card_code = self._claim("card code", rank.code + (suit.code if suit else ""), place)
+        card_code = rank.code + (suit.code if suit else "")
+        with noted(self.faults):
+            self._claim("card code", card_code, place)
         card_name = (f"{rank.name} of {suit.name}" if suit else rank.name).replace("_", " ")
         attributes = {**(suit.attributes if suit else {}), **rank.attributes}
         card = Card(0, card_code, card_name, rank, suit, attributes)
         self.faces[card_code.casefold()] = _Face(card, copies, place)
-        _check_size(len(self.faces), place)
+        self.made += 1
+        _check_size(self.made, place)
 
     def _override(self) -> None:
         if "overrides" not in self.sections:
@@ -137,11 +221,15 @@ class _DeckReader:
             hint = "write a line for each card, such as `QS: {points: 13}`"
             raise error("`overrides` must have cards' codes as its keys", section.place, hint)
         for key, value in mapping.entries:
+            entry = self.entries.read(value, "an override", {"name": str, "copies": _count})
             face = self.faces.get(key.text.casefold())
             if face is None:
-                hint = did_you_mean(key.text, (known.card.code for known in self.faces.values()))
-                raise error(f"this deck has no card {quoted(key.text)}", key.place, hint)
-            entry = self.entries.read(value, "an override", ("name", "copies"))
+                is_lost = not self.is_whole or isinstance(value, Unreadable)
+                if not is_lost and len(self.faults) <= MOST_FAULTS:
+                    hint = did_you_mean(key.text, (face.card.code for face in self.faces.values()))
+                    message = f"this deck has no card {quoted(key.text)}"
+                    self.faults.append(Diagnostic(message, key.place, hint))
+                continue
             face.copies = _copies(entry, face.copies)
             face.card = replace(face.card, attributes={**face.card.attributes, **entry.attributes})
             if "name" in entry.settings:

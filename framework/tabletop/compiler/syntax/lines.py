@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from tabletop import limits
 from tabletop.compiler.syntax.tokens import CLOSERS, MOST_TOKENS, Token, scan, too_deep, weight
@@ -24,6 +24,7 @@ class Line:
     tokens: list[Token] = field(default_factory=list)
     children: list[Line] = field(default_factory=list)
     fault: Diagnostic | None = None  # in its brackets or indent
+    is_misaligned: bool = False  # so its block is only a guess
 
     @property
     def place(self) -> Place:
@@ -84,9 +85,11 @@ def _join(source: Source) -> tuple[list[Line], list[str]]:
         if not code or code[0] == "#":
             continue
         indent = text[: text.index(code[0])]
+        is_joined = bool(brackets)
         if brackets and not _continues(lines[-1], indent, code):
             _leave_open(lines[-1], brackets)
-        if not brackets and not (lines and _runs_on(lines[-1], indent, code)):
+            is_joined = _closes_a_bracket(source, code)  # or its end would be a second mistake
+        if not is_joined and not (lines and _runs_on(lines[-1], indent, code)):
             lines.append(Line(indent))
             if stray := _STRAY_IN_INDENT.match(text):
                 place = Place(source, number, len(indent) + 1)
@@ -109,9 +112,19 @@ def _join(source: Source) -> tuple[list[Line], list[str]]:
 
 def _continues(line: Line, indent: str, code: str) -> bool:
     """Whether an open bracket carries on to this line, rather than lacking its end."""
-    if line.opens_block and len(line.tokens) > 2 and line.tokens[-3].text not in ("(", ","):
-        return False
+    if line.opens_block and len(line.tokens) > 2:
+        # The `:` may end an argument's label, but a function's parameters have no labels.
+        is_signature = line.word in ("define", "redefine") and all(
+            token.text != "=" for token in line.tokens
+        )
+        if is_signature or line.tokens[-3].text not in ("(", ","):
+            return False
     return code[0] in ")]" or _is_deeper(indent, line)
+
+
+def _closes_a_bracket(source: Source, code: str) -> bool:
+    signs = Counter(token.text for token in islice(scan(source, 0, code), MOST_TOKENS))
+    return any(signs[closer] > signs[opener] for opener, closer in CLOSERS.items())
 
 
 def _runs_on(line: Line, indent: str, code: str) -> bool:
@@ -150,8 +163,9 @@ def _leave_open(line: Line, brackets: list[Token]) -> None:
 
 def _nest(lines: list[Line], nested: NestedLines) -> None:
     blocks = [("", nested.lines)]
-    blamed = None  # a wrong indent is reported once, however many lines in a row share it
-    for line in lines:
+    # A wrong indent is reported once, however many lines in a row share it.
+    blamed, blamed_depth = None, 0
+    for line, above in zip(lines, [None, *lines], strict=False):
         indent, block = blocks[-1]
         if block and line.indent != blamed and _is_under(block[-1], line, nested.step):
             if not line.indent.startswith(block[-1].indent):
@@ -168,14 +182,16 @@ def _nest(lines: list[Line], nested: NestedLines) -> None:
             del blocks[gaps.index(min(gaps)) + 1 :]
             indent, block = blocks[-1]
             if indent == line.indent:
-                blamed = None
+                blamed = blamed if len(blocks) > blamed_depth else None
             elif len(block) == 1 and len(indent) % nested.step > len(line.indent) % nested.step:
                 # The block's first line was the odd one.
                 nested.faults.append(_misaligned(block[0], line.indent))
                 blocks[-1] = (line.indent, block)
-            elif line.indent != blamed:
-                nested.faults.append(_misaligned(line, indent))
-                blamed = line.indent
+            else:
+                if line.indent != blamed and not (above and above.is_misaligned):
+                    nested.faults.append(_misaligned(line, indent))
+                line.is_misaligned = True
+                blamed, blamed_depth = line.indent, len(blocks)
         blocks[-1][1].append(line)
 
 

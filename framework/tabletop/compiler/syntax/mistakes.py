@@ -38,6 +38,29 @@ def explain(tokens: Sequence[Token], failure: ParseFailure) -> Diagnostic:
     )
 
 
+def proper_block(tokens: Sequence[Token], start: str) -> str | None:
+    """The start symbol that a sound line fits, if it does not fit this one."""
+    fitting = (other for other in (start, *wording.HOMES) if progress(tokens, other) > len(tokens))
+    proper = next(fitting, None)
+    return None if proper == start else proper
+
+
+def intended_keyword(tokens: Sequence[Token]) -> str:
+    """The word that a faulty declaration was most likely meant to start with, if any."""
+    word = tokens[0].text
+    keywords = ParseFailure("declaration", []).expected(0)
+    score, keyword = max(
+        (_likeness(word, known) or word.startswith(known), known) for known in keywords
+    )
+    if score:
+        return keyword
+    # With no such word to go by, `import tricks` and `"french"` are known by their shape.
+    kinds = [token.kind for token in tokens]
+    if kinds in (["word"], ["word", "word"]):
+        return "use"
+    return "deck" if "text" in kinds[:2] else ""
+
+
 def _stray(token: Token) -> Diagnostic:
     text = token.text
     if text[0] == '"':
@@ -91,10 +114,10 @@ class _Explainer:
     def wrong_block(self) -> Diagnostic | None:
         if self.failure.start == "field" or self.form:
             return None
-        for start, (what, home) in wording.HOMES.items():
-            if progress(self.tokens, start) > len(self.tokens):
-                hint = wording.CONTENTS.get(self.failure.start, "")
-                return Diagnostic(f"{what} belongs {home}", self.tokens[0].place, hint)
+        if start := proper_block(self.tokens, self.failure.start):
+            what, home = wording.HOMES[start]
+            hint = wording.CONTENTS.get(self.failure.start, "")
+            return Diagnostic(f"{what} belongs {home}", self.tokens[0].place, hint)
         return None
 
     def habit(self) -> Diagnostic | None:

@@ -10,8 +10,8 @@ from pathlib import Path
 from tabletop import limits
 from tabletop.cards import Deck
 from tabletop.compiler.syntax import tree
-from tabletop.compiler.syntax.blocks import parse_module
-from tabletop.compiler.syntax.decks import read_deck
+from tabletop.compiler.syntax.blocks import parse_file
+from tabletop.compiler.syntax.decks import DeckError, read_deck
 from tabletop.compiler.syntax.file_lookup import (
     SHIPPED_PREFIX,
     FileLookup,
@@ -30,7 +30,10 @@ _FILE_NAME = re.compile(r"\w[\w -]{0,99}")
 
 
 def read_ruleset(path: Path, installed: Installed = dict) -> tree.Ruleset:
-    """Reads a game and all that it names, which may be an `installed` game. Raises `RulesError`."""
+    """Reads a game and all that it names, which may be an `installed` game.
+
+    Mistakes go into the ruleset's `faults`. Raises `RulesError` only if this file cannot be read.
+    """
     source = read_source(path, str(path))
     if path.suffix.lower() in (".yaml", ".yml"):
         help = f'a game is a .rules file, which may use this deck with `deck "{path.stem}"`'
@@ -60,37 +63,59 @@ class _RulesetReader:
         self.sources: dict[str, Source] = {}
         self.modules: list[tree.Module] = []
         self.reading: list[str] = []  # the chain of files that led here
-        self.deck_line: tuple[tree.DeckChoice, str] | None = None
+        # The last `deck` line, or `None` for one that did not parse, and its game.
+        self.deck_line: tuple[tree.DeckChoice | None, str] | None = None
         self.faults: list[Diagnostic] = []
+        self.lost_modules = 0
 
     def ruleset(self, name: str, key: str, source: Source) -> tree.Ruleset:
         self._read(key, source, game=key)
-        deck = None
-        try:
-            deck = self._deck()
-        except RulesError as fault:
-            self.faults += fault.diagnostics
-        if self.faults:
-            raise RulesError(*self.faults)
-        texts = {key: source.text for key, source in self.sources.items()}
-        return tree.Ruleset(name, tuple(self.modules), deck, texts)
+        deck, faulty_deck_words = self._deck()
+        files = [source.name for source in self.sources.values()]
+        files += [fault.place.source.name for fault in self.faults]
+        faults = sorted(
+            dict.fromkeys(self.faults),  # a file that cannot be read may be named twice
+            key=lambda fault: (files.index(fault.place.source.name), fault.place.line),
+        )
+        return tree.Ruleset(
+            name,
+            tuple(self.modules),
+            deck,
+            {key: source.text for key, source in self.sources.items()},
+            tuple(faults),
+            self.lost_modules > 0,
+            faulty_deck_words,
+        )
 
     def _read(self, key: str, source: Source, game: str) -> None:
         """`game` is the file itself, or for a library the game that led to it."""
         self.sources[key] = source
-        module = parse_module(source, is_library=key != game)
+        try:
+            parsed = parse_file(source, is_library=key != game)
+        except RulesError as fault:
+            self._lose_module(fault)
+            self.modules.append(tree.Module(source, "", (), key != game))
+            return
+        self.faults += parsed.faults
+        self.lost_modules += parsed.lost_a_use
         self.reading.append(key)
-        for declaration in module.declarations:
-            if isinstance(declaration, tree.Use) and len(self.faults) < limits.FILES:
+        for declaration in parsed.module.declarations:
+            if isinstance(declaration, tree.Use) and self.lost_modules < limits.FILES:
                 try:
                     self._follow(declaration, game)
                 except RulesError as fault:
-                    self.faults += fault.diagnostics
+                    self._lose_module(fault)
         self.reading.pop()
-        self.modules.append(module)
-        for declaration in module.declarations:
+        self.modules.append(parsed.module)
+        if parsed.lost_a_deck:
+            self.deck_line = None, game
+        for declaration in parsed.module.declarations:
             if isinstance(declaration, tree.DeckChoice):
                 self.deck_line = declaration, game
+
+    def _lose_module(self, fault: RulesError) -> None:
+        self.faults += fault.diagnostics
+        self.lost_modules += 1
 
     def _follow(self, use: tree.Use, game: str) -> None:
         key, source = self._find("game" if use.extends else "library", use.name, use.place, game)
@@ -102,13 +127,20 @@ class _RulesetReader:
         if key not in self.sources:
             self._read(key, source, key if use.extends else game)
 
-    def _deck(self) -> Deck | None:
+    def _deck(self) -> tuple[Deck | None, frozenset[str] | None]:
+        """The deck, or else the words of a faulty one."""
         if self.deck_line is None:
-            return None
+            return None, None
         choice, game = self.deck_line
-        key, source = self._find("deck", choice.name, choice.place, game)
-        self.sources[key] = source
-        return read_deck(choice.name, source)
+        if choice is None:
+            return None, frozenset()
+        try:
+            key, source = self._find("deck", choice.name, choice.place, game)
+            self.sources[key] = source
+            return read_deck(choice.name, source), None
+        except RulesError as fault:
+            self.faults += fault.diagnostics
+            return None, fault.words if isinstance(fault, DeckError) else frozenset()
 
     def _find(self, kind: str, name: str, place: Place, game: str) -> tuple[str, Source]:
         pattern = _PATTERNS[kind]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from tabletop import limits
-from tabletop.diagnostics import Place, RulesError, Source, error
+from tabletop.diagnostics import Diagnostic, Place, RulesError, Source
 
 # The only words that are never names.
 RESERVED = frozenset({"and", "or", "not", "if", "elif", "else", "for", "in", "is", "to", "from"})
@@ -41,10 +41,6 @@ class Token:
         return self.text
 
 
-class LimitError(RulesError):
-    """A refusal after which the rest of the file is not worth reading."""
-
-
 def scan(source: Source, number: int, text: str, offset: int = 0) -> Iterator[Token]:
     """The tokens of `text`, which starts `offset` characters into line `number`."""
     position = 0
@@ -67,6 +63,12 @@ def weight(token: Token) -> int:
     return 1 + sum(len(_WORD_OR_SIGN.findall(field)) for field in _FIELD.findall(token.text))
 
 
+def words_in(token: Token) -> list[str]:
+    """The words in a token, which for a text are those of its fields."""
+    code = " ".join(_FIELD.findall(token.text)) if token.kind == "text" else token.text
+    return [word for word in _WORD_OR_SIGN.findall(code) if is_word(word)]
+
+
 def is_word(text: str) -> bool:
     """Whether rules could spell this as a name or a code: `queen`, `épée`, `10H`."""
     rest = text.lstrip("0123456789")
@@ -86,14 +88,14 @@ def after(place: Place) -> Place:
     return Place(place.source, place.line, place.column + place.length)
 
 
-def too_deep(place: Place) -> LimitError:
-    fault = error(
+def too_deep(place: Place) -> RulesError:
+    fault = Diagnostic(
         f"this is nested deeper than the limit of {limits.NESTING}",
         place,
         "split it into functions or several lines",
-        ["each block, `elif`, bracket and operator in a chain is one level"],
+        ("each block, `elif`, bracket and operator in a chain is one level",),
     )
-    return LimitError(*fault.diagnostics)
+    return RulesError(fault)
 
 
 def _code_ends(place: Place) -> int:

@@ -12,14 +12,22 @@ from dataclasses import dataclass
 import yaml
 
 from tabletop import limits
+from tabletop.compiler.syntax.faults import noted
 from tabletop.compiler.syntax.sources import is_safe, place_at, quoted
-from tabletop.diagnostics import Place, RulesError, Source, error
+from tabletop.diagnostics import Diagnostic, Place, RulesError, Source, error
 
 MOST_VALUES = 30_000
 
 # Only events are read, never nodes, so the C parser does not recurse.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _INDENT = re.compile(r"^[ \t]++(?=[^#\n])", re.MULTILINE)
+# An entry in brackets that has a line to itself, as the next line starts another.
+_ONE_LINE_ENTRY = re.compile(
+    r"( *+)(?:- ++|\w++: ++)(?P<value>[\[{].*+)"
+    r"(?=(?:\n *+(?:#.*+)?+(?=\n|\Z))*+(?:\Z|\n(?!\1 ) *+(?:- |\w++:\s)))"
+)
+_MOST_BROKEN_LINES = 10  # each costs one more pass over the file
+_CUT = "cut-out"
 _CURLY_QUOTES = "“”„‘’"
 
 
@@ -41,17 +49,48 @@ class YamlMap:
     entries: list[tuple[Scalar, Value]]
 
 
-Value = Scalar | YamlList | YamlMap
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    """Stands for a value whose fault has been noted already."""
+
+    place: Place
 
 
-def read_yaml(source: Source) -> Value:
+Value = Scalar | YamlList | YamlMap | Unreadable
+
+
+def is_empty(value: Value) -> bool:
+    return isinstance(value, Scalar) and not value.text
+
+
+def read_yaml(source: Source, faults: list[Diagnostic]) -> Value:
+    """Adds to the faults what it can read past, and raises `RulesError` at anything else."""
     source = _without_tabs(source)
-    try:
-        return _Composer(source).document()
-    except yaml.MarkedYAMLError as fault:
-        raise _explain(fault, source) from None
-    except (yaml.YAMLError, ValueError, OverflowError):
-        raise error("this file is not valid YAML", Place(source)) from None
+    text = source.text
+    broken: set[int] = set()
+    while True:
+        composer = _Composer(source, text, broken)
+        try:
+            root = composer.document()
+        except yaml.MarkedYAMLError as fault:
+            explained = _explain(fault, source)
+            if "mapping values" in (fault.problem or ""):  # the cause may be on any line above
+                raise RulesError(explained) from None
+        except (yaml.YAMLError, ValueError, OverflowError):
+            raise error("this file is not valid YAML", Place(source)) from None
+        else:
+            faults += composer.faults
+            return root
+        # YAML cannot go on past a mistake, so the entry is cut out and the file is read again.
+        place = explained.place
+        start = sum(len(line) + 1 for line in text.split("\n")[: place.line - 1])
+        entry = _ONE_LINE_ENTRY.match(text, start)
+        is_inside = entry and start + place.column > entry.start("value")
+        if not (entry and is_inside) or len(broken) == _MOST_BROKEN_LINES:
+            raise RulesError(explained)
+        faults.append(explained)
+        broken.add(place.line)
+        text = text[: entry.start("value")] + _CUT + text[entry.end("value") :]
 
 
 def _without_tabs(source: Source) -> Source:
@@ -69,10 +108,13 @@ def _without_tabs(source: Source) -> Source:
 
 
 class _Composer:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, text: str, broken: set[int]) -> None:
         self.source = source
-        self.events: Iterator[yaml.Event] = yaml.parse(source.text, _LOADER)
+        self.events: Iterator[yaml.Event] = yaml.parse(text, _LOADER)
+        self.broken = broken  # the lines whose entries were cut out
         self.count = 0
+        self.faults: list[Diagnostic] = []
+        self.anchors: set[str] = set()
 
     def document(self) -> Value:
         values = [
@@ -80,11 +122,12 @@ class _Composer:
             for event in self._until(yaml.StreamEndEvent)
             if isinstance(event, yaml.DocumentStartEvent)
         ]
-        values = [value for value in values if not isinstance(value, Scalar) or value.text]
+        values = [value for value in values if not is_empty(value)]
         if not values:
             raise error("this file is empty", Place(self.source), "a deck lists its `ranks`")
         if len(values) > 1:
-            raise error("a second deck starts here", values[1].place, "delete the `---` above")
+            hint = "delete the `---` above"
+            self.faults.append(Diagnostic("a second deck starts here", values[1].place, hint))
         return values[0]
 
     def _until(self, end: type[yaml.Event]) -> Iterator[yaml.Event]:
@@ -98,27 +141,45 @@ class _Composer:
             raise error(f"this deck has more than the limit of {MOST_VALUES:,} values", place)
         if depth > limits.NESTING:
             raise error(f"this is nested deeper than the limit of {limits.NESTING}", place)
-        if isinstance(event, yaml.AliasEvent):
-            hint = "write the value out, or put a `*` in quotes"
-            raise error("a deck may not use YAML aliases", place, hint)
-        if getattr(event, "tag", None) or getattr(event, "anchor", None):
-            hint = "write each value out, and put one that starts with `&` or `!` in quotes"
-            raise error("a deck may not use YAML anchors, aliases or tags", place, hint)
-        if isinstance(event, yaml.ScalarEvent):
-            return _scalar(event.value, place)
+        value: Value = Unreadable(place)
         if isinstance(event, yaml.SequenceStartEvent):
             items = self._until(yaml.SequenceEndEvent)
-            return YamlList(place, [self._value(item, depth + 1) for item in items])
-        entries: dict[str, tuple[Scalar, Value]] = {}
-        for key_event in self._until(yaml.MappingEndEvent):
-            key = self._value(key_event, depth + 1)
+            value = YamlList(place, [self._value(item, depth + 1) for item in items])
+        elif isinstance(event, yaml.MappingStartEvent):
+            value = YamlMap(place, list(self._entries(depth + 1)))
+        with noted(self.faults):
+            self._refuse_references(event, place)
+            if not isinstance(event, yaml.ScalarEvent):
+                return value
+            if event.value != _CUT or place.line not in self.broken:
+                return _scalar(event.value, place)
+        return Unreadable(place)
+
+    def _refuse_references(self, event: yaml.Event, place: Place) -> None:
+        anchor = getattr(event, "anchor", None)
+        if isinstance(event, yaml.AliasEvent):
+            if anchor not in self.anchors:  # else the anchor has been blamed
+                hint = "write the value out, or put a `*` in quotes"
+                raise error("a deck may not use YAML aliases", place, hint)
+        elif anchor or getattr(event, "tag", None):
+            self.anchors.add(anchor or "")
+            hint = "write each value out, and put one that starts with `&` or `!` in quotes"
+            raise error("a deck may not use YAML anchors, aliases or tags", place, hint)
+
+    def _entries(self, depth: int) -> Iterator[tuple[Scalar, Value]]:
+        """An entry whose key is at fault has an unreadable value."""
+        seen: dict[str, Scalar] = {}
+        for event in self._until(yaml.MappingEndEvent):
+            key, value = self._value(event, depth), self._value(next(self.events), depth)
             if not isinstance(key, Scalar):
-                raise error("a key must be a word", key.place)
-            if earlier := entries.get(key.text.casefold()):
-                note = f"it is also at {earlier[0].place}"
-                raise error(f"{quoted(key.text)} is given twice", key.place, "keep one", [note])
-            entries[key.text.casefold()] = key, self._value(next(self.events), depth + 1)
-        return YamlMap(place, list(entries.values()))
+                if not isinstance(key, Unreadable):
+                    self.faults.append(Diagnostic("a key must be a word", key.place))
+                key, value = Scalar(key.place, ""), Unreadable(value.place)
+            elif (first := seen.setdefault(key.text.casefold(), key)) is not key:
+                message, note = f"{quoted(key.text)} is given twice", f"it is also at {first.place}"
+                self.faults.append(Diagnostic(message, key.place, "keep one", (note,)))
+                value = Unreadable(value.place)
+            yield key, value
 
     def _place(self, event: yaml.Event) -> Place:
         start, end = event.start_mark, event.end_mark
@@ -136,9 +197,10 @@ def _scalar(text: str, place: Place) -> Scalar:
     return Scalar(place, text)
 
 
-def _explain(fault: yaml.MarkedYAMLError, source: Source) -> RulesError:
+def _explain(fault: yaml.MarkedYAMLError, source: Source) -> Diagnostic:
     context, problem = fault.context or "", fault.problem or ""
     mark, hint = fault.problem_mark, ""
+    line = Place(source, mark.line + 1).line_text if mark else ""
     if "escape" in problem:
         message = "this `\\` starts no valid escape"
     elif "quoted scalar" in context:
@@ -147,15 +209,17 @@ def _explain(fault: yaml.MarkedYAMLError, source: Source) -> RulesError:
         mark, message = fault.context_mark, "this bracket is never closed, or a comma is missing"
     elif "simple key" in context:
         mark, message = fault.context_mark, "this line needs a `:` and a space after its key"
-    elif mark and Place(source, mark.line + 1).line_text.lstrip().startswith("```"):
+    elif line.lstrip().startswith("```"):
         message, hint = "this is a Markdown fence, not part of a deck", "delete the ``` lines"
     elif "mapping values" in problem:
         message = "this `:` was not expected"
         hint = "line this key up with the others, and check that the line above has its `: `"
+    elif "block" in context and any(line.count(b) > line.count(a) for a, b in ("{}", "[]")):
+        message = "a bracket on this line closes nothing"
     elif "block" in context and "node" not in context:
         message = "this does not line up with the entries above it"
         hint = "check its indent, and that each entry of a list starts with `- `"
     else:
         message, hint = "a value was expected here", "put a value that starts with a sign in quotes"
     place = Place(source, mark.line + 1, mark.column + 1) if mark else Place(source)
-    return error(message, place, hint)
+    return Diagnostic(message, place, hint)
