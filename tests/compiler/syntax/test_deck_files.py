@@ -5,16 +5,10 @@ import pytest
 import yaml
 
 from tabletop.compiler.syntax import yaml_nodes
-from tabletop.compiler.syntax.decks import read_deck
+from tabletop.compiler.syntax.decks import DeckError, read_deck
 from tabletop.compiler.syntax.sources import clean_source, read_source
-from tabletop.diagnostics import RulesError, Source
+from tabletop.diagnostics import Source
 from tabletop.folders import SHIPPED
-
-
-@pytest.fixture(autouse=True, params=["CBaseLoader", "BaseLoader"])
-def either_loader(request, monkeypatch):
-    """PyYAML may be installed without its C parser."""
-    monkeypatch.setattr(yaml_nodes, "_LOADER", getattr(yaml, request.param, yaml.BaseLoader))
 
 
 def deck(text):
@@ -80,71 +74,131 @@ def test_words_are_not_turned_into_other_types():
     assert (rank.name, rank.code, rank.attributes) == ("No", "Y", {"wild": "off", "owner": "null"})
 
 
-ALIASES = "a: &a [x, x]\n" + "".join(
-    f"{new}: &{new} [{f'*{old}, ' * 9}]\n"
-    for old, new in zip("abcdefghi", "bcdefghij", strict=True)
-)
-REFUSALS = [
-    ("```yaml\nranks: [a, b]\n```\n", 1, "Markdown fence"),
-    ("", 1, "empty"),
-    ("# nothing\n---\n", 1, "empty"),
-    ("just words", 1, "does not describe a deck"),
-    ("ranks: [a]\n---\nranks: [b]", 3, "second deck"),
-    ("rank: [a]", 1, "did you mean `ranks`?"),
-    ("ranks: [a]\nranks: [b]", 2, "given twice"),
-    ("ranks:\n- {name: a, pips: 1,\n   Pips: 2}", 3, "given twice"),
-    ("ranks:\n  a: {pips: 1}", 1, "must be a list"),
-    ("ranks: []", 1, "no cards"),
-    ("suits: [a]", 1, "no `ranks`"),
-    ("ranks: [2 3 4 J]", 1, "commas"),
-    ("ranks: [010]", 1, "write `10`"),
-    ("ranks: [{name: a, pips: 010}]", 1, "write `10`"),
-    ("ranks:\n- name: a\n  pips: 1:30", 3, "not a whole number"),
-    ("ranks: [{name: a, pips: 1.5}]", 1, "not a whole number"),
-    ("ranks: [{name: a, pips: ٣}]", 1, "not a whole number"),
-    ("ranks: [{name: a, pips: 2147483648}]", 1, "limit"),
-    ("ranks: [{name: a, pips: " + "9" * 5000 + "}]", 1, "limit"),
-    ("ranks: [{name: a, pips:13}]", 1, "a space must follow"),
-    ("ranks:\n- name: a\n  colour: #ff0000", 3, "comment"),
-    ("ranks:\n- {name: a, pips: 1}\n- {name: b, pips: I}", 3, "a word here"),
-    ("ranks:\n- {name: a, pips: 1}\n- {name: b, Pips: 2}", 3, "spelt `pips`"),
-    ("ranks: [{name: a, wild: true}]", 1, "write 1 or 0"),
-    ("ranks: [{name: a, copys: 2}]", 1, "did you mean `copies`?"),
-    ("ranks: [{name: a, copies: -1}]", 1, "less than 0"),
-    ("ranks: [{name: a, attributes: {x: 1}}]", 1, "beside the name"),
-    ("ranks: [{code: Q}]", 1, "no `name`"),
-    ("ranks: ['']", 1, "no value"),
-    ("ranks: [{name: a, code: 'A B'}]", 1, "cannot be a code"),
-    ("cards: [{name: a, suit: b}]", 1, "no `suit`"),
-    ("suits: [clubs,\n  cups]\nranks: [1]", 2, "`C` is used twice"),
-    ("suits: [a]\nranks: [a]", 2, "`a` is used twice"),
-    ("suits: [a]\nranks: [1]\ncards: [{name: b, code: 1a}]", 3, "`1a` is used twice"),
-    ("ranks: [queen]\noverrides: {QEEN: {x: 1}}", 2, "did you mean `QUEEN`?"),
-    ('suits: [{name: a, symbol: "\\e[2J"}]', 1, "control character"),
-    ('ranks: ["\\UFFFFFFFF"]', 1, "valid"),
-    ("suits: [{name: a, symbol: “x”}]", 1, "curly"),
-    ("ranks: !!python/object/apply:len [[]]", 1, "tags"),
-    (ALIASES, 1, "aliases"),
-    ("ranks: " + "[" * 600 + "]" * 600, 1, "limit of 100"),
-    (f"ranks: [{ {'name': 'a'} | {f'x{n}': n for n in range(51)} }]", 1, "limit of 50 attributes"),
-    ("ranks: [a]\ncopies: 513", 2, "limit of 512"),
-    ("ranks: [a, b]\ncopies: 257", 1, "limit of 512"),
-    (f"suits: [a, b]\nranks: {list(range(257))}", 2, "limit of 512"),
-    ("ranks: [a, b\nsuits: [c]", 1, "never closed"),
-    ('ranks:\n- "a\n- b\n', 2, "quote is never closed"),
-    ("ranks:\n  - name: a\n   code: A", 3, "line up"),
-    ("suits:\n\t- a\nranks:\n  - b", 4, "tabs and spaces"),
-]
-
-
-@pytest.mark.parametrize(("text", "line", "words"), REFUSALS, ids=range(len(REFUSALS)))
-def test_refusals(text, line, words):
-    with pytest.raises(RulesError) as caught:
+def refusal(text):
+    with pytest.raises(DeckError) as caught:
         deck(text)
-    (fault,) = caught.value.diagnostics
-    assert words in f"{fault.message}; {fault.help}"
-    assert (fault.place.source.name, fault.place.line) == ("mine.yaml", line)
-    assert "\x1b" not in str(fault)
+    return caught.value
+
+
+def report(text):
+    return f"{text if len(text) < 400 else text[:60] + '...'}\n\n{refusal(text)}"
+
+
+MISTAKES = {
+    "fence": "```yaml\nranks: [a, b]\n```\n",
+    "empty": "",
+    "only a comment": "# nothing\n---\n",
+    "prose": "just words",
+    "second deck": "ranks: [a]\n---\nranks: [b]",
+    "misspelt part": "suits: [a]\nrank: [b]\noverrides: {BA: {x: 1}}",
+    "part twice": "ranks: [a]\nranks: [b]\noverrides: {B: {x: 1}}",
+    "key twice": "ranks:\n- {name: a, pips: 1,\n   Pips: 2}",
+    "not a list": "ranks:\n  a: {pips: 1}",
+    "no cards": "ranks: []",
+    "no ranks": "suits: [a]",
+    "ranks among the suits": "suits:\n- a\n- {name: b, code: 1}\n- {name: c, code: 2}",
+    "no commas": "ranks: [2 3 4 J]",
+    "stray comma": "ranks: [{name: ,ace, code: A}]",
+    "code with a zero": "ranks: [010]",
+    "number with a zero": "ranks: [{name: a, pips: 010}]",
+    "time": "ranks:\n- name: a\n  pips: 1:30",
+    "fraction": "ranks: [{name: a, pips: 1.5}]",
+    "other digits": "ranks: [{name: a, pips: ٣}]",
+    "large number": "ranks: [{name: a, pips: 2147483648}]",
+    "long value": "ranks: [{name: a, pips: " + "9" * 5000 + "}]",
+    "no space": "ranks: [{name:a, pips: 13}]",
+    "comment for a value": "ranks:\n- name: a\n  colour: #ff0000",
+    "word among numbers": "ranks:\n- {name: a, pips: 1}\n- {name: b, pips: I}",
+    "odd first value": "ranks:\n- {code: 1, pips: I}\n- {code: 2, pips: 2}\n- {code: 3, pips: 3}",
+    "two spellings": "ranks:\n- {name: a, pips: 1}\n- {name: b, Pips: 2}",
+    "truth": "ranks: [{name: a, wild: true}]",
+    "misspelt copies": "ranks: [{name: a, copys: 2}]",
+    "misspelt code": "suits: [clubs, {name: cups, cod: U}]\nranks: [1]\noverrides: {1U: {x: 1}}",
+    "negative copies": "ranks: [{name: a, copies: -1}]",
+    "nested attributes": "ranks: [{name: a, attributes: {x: 1}}]",
+    "no name": "ranks: [{code: Q}]",
+    "empty name": "ranks: ['']",
+    "space in a code": "ranks: [{name: a, code: 'A B'}]",
+    "suit of a one-off": "cards: [{name: a, suit: b}]",
+    "suit code twice": "suits: [clubs,\n  cups]\nranks: [1]",
+    "name twice": "suits: [a]\nranks: [a]",
+    "rank twice": "suits: [a, b]\nranks: [king, king]",
+    "card code twice": "suits: [a]\nranks: [1]\ncards: [{name: b, code: 1a}]",
+    "unknown card": "ranks: [queen]\noverrides: {QEEN: {x: 1}}",
+    "override at the margin": "ranks: [queen]\noverrides:\nQUEEN: {x: 1}",
+    "control character": 'suits: [{name: a, symbol: "\\e[2J"}]\nranks: [1]',
+    "curly quotes": "suits: [{name: a, symbol: “x”}]\nranks: [1]",
+    "tag": "ranks: !!python/object/apply:len [[]]",
+    "anchor": "ranks:\n- &a {name: a}\n- {<<: *a, name: b}\n- *a",
+    "alias": "ranks: [*a]",
+    "deep": "ranks: " + "[" * 600 + "]" * 600,
+    "many attributes": f"ranks: [{ {'name': 'a'} | {f'x{n}': n for n in range(52)} }]",
+    "many copies": "ranks: [a]\ncopies: 513",
+    "many cards by copies": "ranks: [a, b]\ncopies: 257",
+    "many cards by suits": f"suits: [a, b]\nranks: {list(range(257))}",
+    "open bracket": "ranks: [a, b\nsuits: [c]",
+    "extra bracket": "ranks:\n- {name: a}, code: A}\n- b",
+    "open quote": 'ranks:\n- "a\n- b\n',
+    "no colon": "ranks\n  - {name: a}\n  - {name: b}",
+    "indent": "ranks:\n  - name: a\n   code: A",
+    "tabs and spaces": "suits:\n\t- a\nranks:\n  - b",
+}
+MANY_MISTAKES = """\
+suits:
+  - {name: fire, colour: red}
+  - {name: frost, colour: blue}
+ranks:
+  - {code: 1, pips: 1.5, wild: true}
+  - {code: 2, pips: 2
+  - {name: big dragon, code: D D}
+  - {name: king, code: K, pips: 4, pips: 5}
+copies: many
+overides:
+  KF: {pips: 1}
+"""
+
+
+@pytest.mark.parametrize("mistake", MISTAKES)
+def test_one_mistake_gives_one_message(mistake, snapshot):
+    assert len(refusal(MISTAKES[mistake]).diagnostics) == 1
+    assert report(MISTAKES[mistake]) == snapshot
+
+
+def test_pyyaml_without_its_c_parser_reads_the_same(monkeypatch):
+    def outcomes():
+        return shipped("french"), [report(text) for text in (*MISTAKES.values(), MANY_MISTAKES)]
+
+    usual = outcomes()
+    monkeypatch.setattr(yaml_nodes, "_LOADER", yaml.BaseLoader)
+    assert outcomes() == usual
+
+
+def test_every_fault_is_reported_at_once(snapshot):
+    assert report(MANY_MISTAKES) == snapshot
+
+
+def test_a_faulty_deck_gives_the_words_that_it_has():
+    assert refusal(MANY_MISTAKES).words >= {"fire", "frost", "blue", "pips", "one", "1F", "KF"}
+    assert refusal("ranks: [ace  # not this\n").words == {"ranks", "ace"}
+
+
+def test_a_flood_of_faults_is_cut_short_and_says_so():
+    found = refusal("ranks:\n" + "- a b\n" * 500).diagnostics
+    assert (len(found), found[-1].notes) == (50, ("reading stops at 50 mistakes",))
+
+
+@pytest.mark.parametrize("loader", [yaml_nodes._LOADER, yaml.BaseLoader])
+def test_an_escape_beyond_unicode_is_refused(loader, monkeypatch):
+    monkeypatch.setattr(yaml_nodes, "_LOADER", loader)
+    assert "valid" in str(refusal('ranks: ["\\UFFFFFFFF"]'))  # the two loaders word it differently
+
+
+def test_aliases_are_never_expanded():
+    doubling = "".join(f"x{n + 1}: &x{n + 1} [*x{n}, *x{n}]\n" for n in range(40))
+    found = refusal("x0: &x0 [a]\n" + doubling).diagnostics
+    assert {fault.message for fault in found} == {
+        "a deck may not use YAML anchors, aliases or tags"
+    }
 
 
 def test_the_largest_deck_is_read():

@@ -25,7 +25,7 @@ def write(folder, files):
 def read(tmp_path, monkeypatch):
     """Writes files into `mine/`, and reads the first."""
     write(tmp_path / "stock", SHIPPED_FILES)
-    monkeypatch.setattr(rulesets, "SHIPPED", tmp_path / "stock")
+    monkeypatch.setattr(rulesets, "SHIPPED", Path("stock"))
     monkeypatch.chdir(tmp_path)
 
     def read(files):
@@ -86,7 +86,6 @@ def test_texts_rebuild_the_ruleset_once_the_files_are_gone(read, tmp_path):
         ({}, "missing"),
         (["g.rules"], "missing"),
         ({"g.rules": 3}, "as text"),
-        ({"g.rules": 'deck "french"'}, "no deck called `french`"),
         ({"g.rules": 'game "\ud800"'}, "control character"),
         ({"g.rules": "#" * 1_000_001}, "limit of 1,000,000 bytes"),
         ({f"{n}.rules": "players 2" for n in range(101)}, "limit of 100 files"),
@@ -97,30 +96,46 @@ def test_a_strangers_texts_are_checked(texts, words):
         ruleset_from_texts("g", texts)
 
 
-@pytest.mark.parametrize(
-    ("files", "words"),
-    [
-        ({"g.rules": "use outre"}, "(?s)mine.g.rules:1:5.*did you mean `outer`"),
-        ({"g.rules": 'deck "Plain_"'}, "did you mean `plain`"),
-        ({"g.rules": 'use a\nuse b\ndeck "c"'}, "(?s)`a`.*`b`.*`c`"),
-        ({"g.rules": 'deck "plain"', "decks/Plain.yml": ""}, "there is a `Plain.yml`"),
-        ({"g.rules": "use outer", "lib/outer.rules.txt": ""}, "there is a `outer.rules.txt`"),
-        ({"g.rules": "extend g"}, "cycle"),
-        ({"g.rules": "use a", "lib/a.rules": "use b", "lib/b.rules": "use a"}, "cycle"),
-        ({"g.rules": "use a", "lib/a.rules": "\nnonsense"}, "mine.lib.a.rules:2:1"),
-        ({"g.rules": 'deck "../../stock/decks/plain"'}, "cannot be the name"),
-        ({"g.rules": 'deck "/plain"'}, "cannot be the name"),
-        ({"g.rules": "use a", "lib/a.rules/x": ""}, "not an ordinary file"),
-        ({"g.rules": "use " + "字" * 100}, "no library|cannot be read"),
-        (
-            {"g.rules": "use a0", **{f"lib/a{n}.rules": f"use a{n + 1}" for n in range(120)}},
-            "limit of 100 files",
-        ),
-    ],
-)
-def test_refusals(read, files, words):
-    with pytest.raises(RulesError, match=words):
-        read(files)
+def test_texts_never_reach_a_shipped_file():
+    (fault,) = ruleset_from_texts("g", {"g.rules": 'deck "french"'}).faults
+    assert fault.message == "there is no deck called `french`"
+
+
+REFUSALS = {
+    "misspelt library": {"g.rules": "use outre"},
+    "misspelt deck": {"g.rules": 'deck "Plain_"'},
+    "three missing": {"g.rules": 'use a\nuse b\ndeck "c"'},
+    "deck's lookalike": {"g.rules": 'deck "plain"', "decks/Plain.yml": ""},
+    "library's lookalike": {"g.rules": "use outer", "lib/outer.rules.txt": ""},
+    "extends itself": {"g.rules": "extend g"},
+    "cycle": {"g.rules": "use a", "lib/a.rules": "use b", "lib/b.rules": "use a"},
+    "path upward": {"g.rules": 'deck "../../stock/decks/plain"'},
+    "path from the root": {"g.rules": 'deck "/plain"'},
+    "folder named twice": {"g.rules": "use a\nuse a", "lib/a.rules/x": ""},
+    "faults in every file": {
+        "g.rules": 'players two\nuse a\nuse gone\ndeck "d"\nteams',
+        "lib/a.rules": "\ndefine f() = 1 +",
+        "decks/d.yaml": "ranks: [a b, 01]",
+    },
+}
+
+
+@pytest.mark.parametrize("case", REFUSALS)
+def test_refusals(read, case, snapshot):
+    files = "".join(f"==> {name}\n{text}\n" for name, text in REFUSALS[case].items())
+    faults = RulesError(*read(REFUSALS[case]).faults)
+    assert f"{files}\n{faults}".replace(os.sep, "/") == snapshot
+
+
+def test_a_name_too_long_for_the_disk_is_refused(read):
+    (fault,) = read({"g.rules": "use " + "字" * 100}).faults
+    assert "no library" in fault.message or "cannot be read" in fault.message
+
+
+def test_a_long_chain_of_libraries_is_refused(read):
+    chain = {f"lib/a{n}.rules": f"use a{n + 1}" for n in range(120)}
+    (fault,) = read({"g.rules": "use a0", **chain}).faults
+    assert fault.message == "this game reads more than the limit of 100 files"
 
 
 def test_a_missing_game_is_named(tmp_path):
@@ -140,9 +155,9 @@ def test_links_reach_no_other_file(read, tmp_path, link, target, words):
     write(tmp_path, {"outside/a.rules": "private words", "mine/diary.txt": "private words"})
     (tmp_path / "mine" / link).parent.mkdir(exist_ok=True)
     (tmp_path / "mine" / link).symlink_to(tmp_path / target)
-    with pytest.raises(RulesError, match=words) as caught:
-        read({"g.rules": "use a"})
-    assert "private words" not in str(caught.value)
+    ruleset = read({"g.rules": "use a"})
+    (fault,) = ruleset.faults
+    assert words in fault.message and "private words" not in f"{fault} {ruleset.texts}"
 
 
 def test_a_deck_is_not_taken_for_a_game(read):

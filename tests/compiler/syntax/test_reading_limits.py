@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tabletop import limits
@@ -29,11 +31,16 @@ NESTINGS = {
 
 
 @pytest.fixture
-def read(tmp_path):
+def read(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def read(content):
-        path = tmp_path / "big.rules"
+        path = Path("big.rules")
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_ruleset(path)
+        ruleset = read_ruleset(path)
+        if ruleset.faults:
+            raise RulesError(*ruleset.faults)
+        return ruleset
 
     return read
 
@@ -57,29 +64,37 @@ def test_no_tree_is_deeper_than_the_limit(kind, read):
             read(nested(kind, depth))
 
 
-REFUSALS = [
-    ("", "empty"),
-    ("\ufeff \r\n", "empty"),
-    ("## Help alone.\n", "only comments"),
-    ("players 2\n" + "#" * limits.FILE_BYTES, "limit of 1,000,000 bytes"),
-    ("define f() = 1" + "+1" * 400_000, "limit of 100,000 words"),
-    ('define f() = "' + "{a+a}" * 100_000 + '"', "limit of 100,000 words"),
-    ("#" + "\u0301\u0316" * 100_000, "only comments"),
-    ("define f() = 2147483648", "limit of 2,147,483,647"),
-    ("define f() = " + "9" * 5000, "limit of 2,147,483,647"),
-    ("players 2 to 65", "limit of 64 players"),
-    ("define f() = " + "1 < (" * 40 + "1" + ") < 1" * 40, "between two comparisons"),
-    ('game "\x1b[2J"', r"control character, U\+001B"),
-    ("## \x9b2J\nplayers 2", r"control character, U\+009B"),
-    ('rules:\n announce "\u202e"', "right-to-left override"),
-    (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "control character"),
-    (b"\xff\xfea\0b", "damaged"),
-]
+@pytest.mark.parametrize("kind", ["sum", "not", "minus", "conditionals", "field"])
+def test_a_line_that_is_deep_and_also_faulty_is_refused(kind, read):
+    with pytest.raises(RulesError, match="expected"):
+        read(nested(kind, 5000).rstrip() + " +")
 
 
-@pytest.mark.parametrize(("content", "words"), REFUSALS, ids=range(len(REFUSALS)))
-def test_refusals_name_the_file_and_are_safe_to_print(content, words, read):
-    with pytest.raises(RulesError, match=rf"(?s){words}.*big\.rules") as caught:
-        read(content)
+REFUSALS = {
+    "empty": "",
+    "blank": "\ufeff \r\n",
+    "only help": "## Help alone.\n",
+    "many bytes": "players 2\n" + "#" * limits.FILE_BYTES,
+    "many words": "define f() = 1" + "+1" * 400_000,
+    "many fields": 'define f() = "' + "{a+a}" * 100_000 + '"',
+    "many accents": "#" + "\u0301\u0316" * 100_000,
+    "large number": "define f() = 2147483648",
+    "long number": "define f() = " + "9" * 5000,
+    "many players": "players 2 to 65",
+    "chains in chains": "define f() = " + "1 < (" * 40 + "1" + ") < 1" * 40,
+    "deep": "define f() = " + "-" * 101 + " 1",
+    "escape": 'game "\x1b[2J"',
+    "escape in help": "## \x9b2J\nplayers 2",
+    "right to left": 'rules:\n announce "\u202e"',
+    "picture": b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    "cut UTF-16": b"\xff\xfea\0b",
+}
+
+
+@pytest.mark.parametrize("case", REFUSALS)
+def test_refusals_name_the_file_and_are_safe_to_print(case, read, snapshot):
+    with pytest.raises(RulesError) as caught:
+        read(REFUSALS[case])
     shown = str(caught.value)
     assert shown.replace("\n", "").isprintable() and len(shown) < 1000
+    assert f"{REFUSALS[case][:40]!a}\n\n{shown}" == snapshot

@@ -1,108 +1,115 @@
+"""In each case `|` starts a line, and `@` marks where the one error must point."""
+
 import pytest
 
 from tabletop.compiler.syntax.blocks import parse_module
 from tabletop.diagnostics import RulesError, Source
 
+STATEMENTS = [
+    "if a@|    gather|else:|    gather",
+    'ask p to pass@|    require a "No."',
+    "gather@:",
+    "if a: @gather",
+    "if a@:|gather",
+    "gather|    @gather",
+    "@else:|    gather",
+    "if a:|    f()|else:|    f()|@elif b:|    f()",
+    "if a:|    f()|@else if b:|    f()",
+    "if a @= 1:|    gather",
+    "x @== 1",
+    "x = @(1 + 2|y = 3",
+    "if @(a and f(b):|    gather",
+    "x = @[1, 2)",
+    "x = 1@)",
+    'announce @"Hello (you',
+    "announce @“Hello”",
+    'announce @"Hello”',
+    "announce @'Hello'",
+    'announce "a @{b"',
+    'announce "a @{}"',
+    'announce "{a @b}"',
+    'announce "@{a:}"',
+    'announce "a@\\n"',
+    "@shufle stock",
+    "@If a:|    gather",
+    "for p @im players:|    gather",
+    'if @abel a "No."',
+    "move a @b",
+    "move a to @to b",
+    "deal 5 @cards to p.hand",
+    "require a@",
+    "ask p:|    to pass @if a",
+    "ask p:|    @gather",
+    "x = a @// b",
+    "x = a @&& b",
+    "x = @True",
+    "x = 1.@5",
+    "x = @٣",
+    "x = Q@♠",
+    "x = a@\u200b",
+    "x = 1 +@",
+    "x = a and@|gather",
+    'require a "One."|    @"Two."',
+    "x = @to",
+    "if n in 1 @to 5:|    gather",
+    "@zone hand",
+    "@expect 1",
+    "ask p to bid n @1 to 3",
+    "ask p to drop n - 1 @from p.hand",
+    "x = f@(1,|2)",
+    "@to pass|to fold",
+]
+DECLARATIONS = [
+    "@def f(a):|    return 1",
+    "@plyers 4",
+    "players @four",
+    "players @6 to 4",
+    "@gather",
+    'game "@{x}"',
+    "zone hand per player @seen by all",
+    "zone hand, seen by all, seen by @owner",
+    'deck "french"@|    packs 2',
+    '@dek "french":|    packs 2',
+    '@tset "a":|    do "pass"',
+    "@ players 4|use tricks",
+    "rules:|@   if a:|        f()|    f()|    f()|define f():|    f()",
+    "rules:|    f()|@     if a:|        f()|    else:|        f()",
+    "rules:|    if a:|        f()|@   else:|        f()",
+    "rules:|    if a:|  @b     f()|        f()|    f()",
+    "rules:|    f()|@\tf()|\tf()",
+    "rules:|\tif a:|@        f()",
+    "define f@(a:|    if a:|        f()|        f()|    f()",
+    "players 2|@  f()|  if a:|      f()|      f()|  f()",
+    "rules:|    f()|@  i f()|    f()",
+    'rules:|    f()|    @do "pass"|    expect a',
+]
 
-def faults(text):
+
+def refusal(text):
     with pytest.raises(RulesError) as caught:
         parse_module(Source("game.rules", text))
-    return caught.value.diagnostics
+    return caught.value
 
 
-def check(marked, words):
-    """One fault, at the `@`, whose message and help hold the words."""
-    (fault,) = faults(marked.replace("@", ""))
+def report(marked):
+    text = marked.replace("@", "")
+    (fault,) = refusal(text).diagnostics
     before = marked[: marked.index("@")].split("\n")
     assert (fault.place.line, fault.place.column) == (len(before), len(before[-1]) + 1)
-    assert words in f"{fault.message}; {fault.help}"
+    return f"{text}\n\n{fault}"
 
 
-@pytest.mark.parametrize(
-    ("lines", "words"),
-    [
-        ("if a@|    gather|else:|    gather", "needs a `:`"),
-        ('ask p to pass@|    require a "No."', "needs a `:`"),
-        ("gather@:", "cannot open a block"),
-        ("if a: @gather", "next line"),
-        ("if a@:|gather", "no indented line follows"),
-        ("gather|    @gather", "does not open a block"),
-        ("@else:|    gather", "no `if` block"),
-        ("if a:|    f()|else:|    f()|@elif b:|    f()", "no `if` block"),
-        ("if a:|    f()|@else if b:|    f()", "write `elif`"),
-        ("if a @= 1:|    gather", "write `==`"),
-        ("x @== 1", "write `=`"),
-        ("x = @(1 + 2|y = 3", "`(` is never closed"),
-        ("if @(a and f(b):|    gather", "`(` is never closed"),
-        ("x = @[1, 2)", "close it with `]`"),
-        ("x = 1@)", "closes nothing"),
-        ('announce @"Hello (you', "quote is never closed"),
-        ("announce @“Hello”", "curly quote"),
-        ('announce @"Hello”', "curly quote"),
-        ("announce @'Hello'", "single quotes"),
-        ('announce "a @{b"', "`{` is never closed"),
-        ('announce "a @{}"', "no value"),
-        ('announce "{a @b}"', "an operator or `}`"),
-        ('announce "@{a:}"', "unit"),
-        ('announce "a@\\n"', "means nothing"),
-        ("@shufle stock", "did you mean `shuffle`?"),
-        ("@If a:|    gather", "lower case"),
-        ("for p @im players:|    gather", "did you mean `in`?"),
-        ('if @abel a "No."', "did you mean `able`?"),
-        ("move a @b", "`to` is missing"),
-        ("move a to @to b", "twice"),
-        ("deal 5 @cards to p.hand", "deal 5 from stock to p.hand"),
-        ("require a@", "sentence"),
-        ("ask p:|    to pass @if a", "`require`"),
-        ("ask p:|    @gather", "starts with `to`"),
-        ("x = a @// b", "`/` rounds down"),
-        ("x = a @&& b", "write `and`"),
-        ("x = @True", "write `true`"),
-        ("x = 1.@5", "whole"),
-        ("x = @٣", "no meaning"),
-        ("x = Q@♠", "`QS`"),
-        ("x = a@\u200b", "zero width space"),
-        ("x = 1 +@", "expected a value"),
-        ("x = a and@|gather", "expected a value"),
-        ('require a "One."|    @"Two."', "the end of the line"),
-        ("x = @to", "choose another name"),
-        ("if n in 1 @to 5:|    gather", "1 <= n <= 5"),
-        ("@zone hand", "at the margin"),
-        ("@expect 1", "test"),
-    ],
-)
-def test_statement(lines, words):
-    check("rules:\n    " + lines.replace("|", "\n    "), words)
+@pytest.mark.parametrize("lines", STATEMENTS)
+def test_statement(lines, snapshot):
+    assert report("rules:\n    " + lines.replace("|", "\n    ")) == snapshot
 
 
-@pytest.mark.parametrize(
-    ("lines", "words"),
-    [
-        ("@def f(a):|    return 1", "write `define`"),
-        ("@plyers 4", "did you mean `players`?"),
-        ("players @four", "a number"),
-        ("players @6 to 4", "`4 to 6`"),
-        ("@gather", "inside `rules:`"),
-        ('game "@{x}"', "cannot show a value"),
-        ("zone hand per player @seen by all", "`,` is missing"),
-        ("zone hand, seen by all, seen by @owner", "twice"),
-        ('deck "french"@|    packs 2', "needs a `:`"),
-        ('@dek "french":|    packs 2', "did you mean `deck`?"),
-        ('@tset "a":|    do "pass"', "did you mean `test`?"),
-        ("@ players 4|use tricks", "margin"),
-        ("rules:|@   if a:|        f()|    f()|    f()|define f():|    f()", "by 4 spaces"),
-        ("rules:|    f()|@     if a:|        f()|    else:|        f()", "by 4 spaces"),
-        ("rules:|    if a:|        f()|@   else:|        f()", "by 4 spaces"),
-        ("rules:|    if a:|  @b     f()|        f()|    f()", "in the line's indent"),
-        ("rules:|    f()|@\tf()|\tf()", "tabs and spaces"),
-        ("rules:|\tif a:|@        f()", "tabs and spaces"),
-    ],
-)
-def test_declaration(lines, words):
-    check(lines.replace("|", "\n"), words)
+@pytest.mark.parametrize("lines", DECLARATIONS)
+def test_declaration(lines, snapshot):
+    assert report(lines.replace("|", "\n")) == snapshot
 
 
-def test_every_independent_mistake_is_reported_at_once():
+def test_every_independent_mistake_is_reported_at_once(snapshot):
     text = """\
 gaem "A"
 players 4
@@ -115,21 +122,10 @@ rules
         shufle stock
     gather
 """
-    assert [fault.place.line for fault in faults(text)] == [1, 3, 4, 5, 6, 7, 9]
+    assert f"{text}\n{refusal(text)}" == snapshot
 
 
 def test_a_flood_of_mistakes_is_cut_short_and_says_so():
-    found = faults("nonsense here\n" * 500)
+    found = refusal("nonsense here\n" * 500).diagnostics
     assert len(found) == 50
     assert found[-1].notes == ("reading stops at 50 mistakes",)
-
-
-def test_the_whole_message():
-    (fault,) = faults("rules:\n    if card.suit = hearts:\n        gather\n")
-    assert str(fault) == (
-        "error: `=` sets a value, but a test is needed here\n"
-        "  --> game.rules:2:18\n"
-        " 2 |     if card.suit = hearts:\n"
-        "   |                  ^\n"
-        "help: write `==`"
-    )
