@@ -1,7 +1,9 @@
-"""Prints how the rule-of-thumb bots fare. Usage: rule_of_thumb_bots.py [GAMES]"""
+"""How the rule-of-thumb bots fare: `python benchmarks/rule_of_thumb_bots.py`."""
 
-import sys
+from collections.abc import Iterator
 from statistics import mean, stdev
+
+from results_page import argument_parser, head, publish, row
 
 import tabletop
 
@@ -22,8 +24,8 @@ def scores(game: tabletop.Game, seats: list[str], seed: int) -> list[int]:
     return list(table.view(None).scores)
 
 
-def main(games: int) -> None:
-    print("| Game | Seats | Mean score a seat, with its standard error |\n|---|---|---|")
+def table(games: int) -> Iterator[str]:
+    yield head("Game", "Seats", "Mean score a seat, with its standard error")
     for name, seats in TABLES:
         game = tabletop.load(name, {"hands": 1} if name == "black_maria" else None)
         results = [scores(game, seats, FIRST_SEED + n) for n in range(games)]
@@ -32,8 +34,11 @@ def main(games: int) -> None:
             own = [mean(s for s, who in zip(r, seats, strict=True) if who == bot) for r in results]
             counts.append(f"{seats.count(bot)} `{bot}`")
             figures.append(f"`{bot}` {mean(own):.3g} ± {stdev(own) / games**0.5:.2g}")
-        print(f"| {game.title} | {', '.join(counts)} | {', '.join(figures)} |", flush=True)
+        yield row(game.title, ", ".join(counts), ", ".join(figures))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1000)
+    parser = argument_parser(__doc__)
+    parser.add_argument("games", nargs="?", type=int, default=500, help="of each row")
+    given = parser.parse_args()
+    publish("rule-of-thumb", table(given.games), given.write)

@@ -5,18 +5,15 @@ calls, so many times over. Each size runs in a process of its own.
 """
 
 import re
-import subprocess
-import sys
-import tempfile
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 
-from tabletop.folders import SHIPPED
+from checkouts import Checkout
+from results_page import ROOT, argument_parser, head, publish, row
 
 GAME = "gin_rummy"
-COPIES = (1, 2, 5, 10)
 MEASURE = """
-import sys, time, tracemalloc
-import tabletop.engine.game, tabletop.simulation.batch, tabletop.backends.wasm.random_games
+import sys, time, tracemalloc, tabletop
+tabletop.simulate("pig", 1)  # so that the imports are not counted
 if sys.argv[2] == "memory":
     tracemalloc.start()
 start = time.process_time()
@@ -29,7 +26,7 @@ print(played - start, time.process_time() - played, tracemalloc.get_traced_memor
 
 
 def enlarged(copies: int) -> str:
-    text = (SHIPPED / f"{GAME}.rules").read_text(encoding="utf-8").split("\ntest ")[0]
+    text = (ROOT / f"rulesets/{GAME}.rules").read_text(encoding="utf-8").split("\ntest ")[0]
     functions = "".join(re.findall(r"(?m)^define .*\n(?: .*\n)*", text))
     [rules] = re.findall(r"(?m)^rules:\n((?: .*\n)+)", text)
     names = re.compile(r"\b(" + "|".join(re.findall(r"define (\w+)", functions)) + r")\(")
@@ -40,22 +37,19 @@ def enlarged(copies: int) -> str:
     return text + "\n" + "".join(defines for defines, _ in renamed)
 
 
-def measure(path: Path, what: str) -> list[float]:
-    command = [sys.executable, "-c", MEASURE, str(path), what]
-    return [float(word) for word in subprocess.check_output(command, text=True).split()]
-
-
-def main() -> None:
-    print("| Size | Load and play in Python | Compile to WebAssembly | Peak of Python's heap |")
-    print("|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        for copies in COPIES:
-            path = Path(folder) / "large.rules"
-            path.write_text(enlarged(copies), encoding="utf-8")
-            python, wasm, _ = min(measure(path, "time") for _ in range(3))
-            memory = measure(path, "memory")[2]
-            print(f"| {copies}x | {python:.2f} s | {wasm:.2f} s | {memory:.0f} MB |")
+def table(sizes: Sequence[int]) -> Iterator[str]:
+    checkout = Checkout()
+    yield head("Size", "Load and play in Python", "Compile to WebAssembly", "Peak of Python's heap")
+    for copies in sizes:
+        path = checkout.scratch / "large.rules"
+        path.write_text(enlarged(copies), encoding="utf-8")
+        python, wasm, _ = min(checkout.figures(MEASURE, path, "time") for _ in range(3))
+        memory = checkout.figures(MEASURE, path, "memory")[2]
+        yield row(f"{copies}x", f"{python:.2f} s", f"{wasm:.2f} s", f"{memory:.0f} MB")
 
 
 if __name__ == "__main__":
-    main()
+    parser = argument_parser(__doc__)
+    parser.add_argument("copies", nargs="*", type=int, default=[1, 2, 5, 10])
+    given = parser.parse_args()
+    publish("scaling", table(given.copies), given.write)

@@ -1,18 +1,21 @@
-"""Random games of every installed ruleset, as a Markdown table: `python benchmarks/soak.py`.
+"""Random games of every shipped ruleset, as a Markdown table: `python benchmarks/soak.py`.
 
 The games of a ruleset are shared among its table sizes. The exit status is 1 if any met a fault
 or did not finish.
 """
 
-import argparse
 import os
 import sys
+from collections.abc import Iterator
+
+from checkouts import shipped_games
+from results_page import argument_parser, head, publish, row
 
 import tabletop
-from tabletop.catalogue import games
 
 
-def soak(name: str, count: int, seed: int, jobs: int, whole: bool) -> bool:
+def soak(name: str, count: int, seed: int, jobs: int, whole: bool) -> tuple[str, bool]:
+    """The ruleset's row, and whether it passed."""
     game = tabletop.load(name)
     if "hands" in game.options and not whole:
         game = tabletop.load(name, {"hands": 1})
@@ -35,24 +38,29 @@ def soak(name: str, count: int, seed: int, jobs: int, whole: bool) -> bool:
         f"{max((run.length['longest'] or 0 for run in runs), default=0):,}",
         f"{unfinished:,}",
         f"with {', '.join(map(str, faults))} players" if faults else "none",
-        f"{sum(run.seconds for run in runs):.1f}",
     )
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
-    return not faults and not unfinished
+    return row(*cells), not faults and not unfinished
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argument_parser(__doc__)
     parser.add_argument("names", nargs="*", metavar="GAME")
     parser.add_argument("--games", type=int, default=1_000_000, help="of each ruleset")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int, default=os.cpu_count() or 1)
     parser.add_argument("--whole", action="store_true", help="play whole games, not `hands=1`")
     arguments = parser.parse_args()
-    print("| Ruleset | Players | Games | Moves | Longest | Did not finish | Faults | Seconds |")
-    print("|---" * 8 + "|")
     settings = (arguments.games, arguments.seed, arguments.jobs, arguments.whole)
-    passed = [soak(name, *settings) for name in arguments.names or sorted(games())]
+    passed = []
+
+    def table() -> Iterator[str]:
+        yield head("Ruleset", "Players", "Games", "Moves", "Longest", "Did not finish", "Faults")
+        for name in arguments.names or shipped_games():
+            line, is_sound = soak(name, *settings)
+            passed.append(is_sound)
+            yield line
+
+    publish("soak", table(), arguments.write)
     return 0 if all(passed) else 1
 
 

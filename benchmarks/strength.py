@@ -3,19 +3,18 @@
 Every deal is played from each side, and a standard error is taken over whole deals.
 """
 
-import argparse
 import os
-import platform
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
-from importlib.metadata import version
 from statistics import mean, stdev
 from typing import Any, NamedTuple
 
+from checkouts import shipped_games
+from results_page import argument_parser, publish
+
 import tabletop
-from tabletop.folders import shipped_games
 
 PUBLISHING_SEED, TUNING_SEED = 9_500_000, 1_000
 DEALS = {"openspiel": 600, "ducker": 300, "random": 40}
@@ -189,25 +188,24 @@ def random_table(bot: str, seeds: range, names: Sequence[str]) -> Iterator[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argument_parser(__doc__)
     parser.add_argument("--against", choices=DEALS, action="append", help="default: all three")
     parser.add_argument("--bot", default="search:ms=10")
     parser.add_argument("--deals", type=int)
     parser.add_argument("--game", action="append", help="against `random`; default: all")
     parser.add_argument("--tuning", action="store_true", help="use other seeds, and the cache")
     given = parser.parse_args()
+    if given.tuning and given.write:
+        parser.error("figures from the --tuning seeds are not for publishing")
     first = TUNING_SEED if given.tuning else PUBLISHING_SEED
     for rival in given.against or DEALS:
         seeds = range(first, first + max(2, given.deals or DEALS[rival]))
         if rival == "random":
-            lines = random_table(given.bot, seeds, given.game or list(shipped_games()))
+            lines = random_table(given.bot, seeds, given.game or shipped_games())
         else:
             lines = (ducker_table if rival == "ducker" else openspiel_table)(given.bot, seeds)
-        for line in lines:
-            print(line, flush=True)
-        print()
-    python = f"Python {platform.python_version()}, wasmtime {version('wasmtime')}"
-    print(f"{platform.machine()}, {os.cpu_count()} cores, {python}", file=sys.stderr)
+        peers = ["open-spiel"] if rival == "openspiel" else []
+        publish(f"strength-{rival}", lines, given.write, peers)
 
 
 if __name__ == "__main__":
