@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import count
+from typing import assert_never
 
 from tabletop.compiler.ir import fold, walk
 from tabletop.compiler.ir import nodes as ir
@@ -65,4 +66,7 @@ def _is_safe(expr: ir.Expr, cards: int) -> bool:
             return is_within(at.index, 0, at.zone.size - 1, cards)
         case ir.Lookup(table, index):
             return is_within(index, NONE, len(table) - 1, cards)
-    return True
+        case ir.Const() | ir.Local() | ir.Unary() | ir.Binary() | ir.Select():
+            return True
+        case _:
+            assert_never(expr)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import fields, is_dataclass
 
+from tabletop.compiler.ir import calls, walk
 from tabletop.compiler.ir import nodes as ir
-from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.program import Program
 from tabletop.compiler.ir.types import Family, Type
 
@@ -14,7 +14,12 @@ _NESTED = {"body", "then", "otherwise", "alternatives"}
 
 
 def show(program: Program) -> str:
-    return "\n".join(_lines(program.body, ""))
+    lines = list(_lines(program.body, ""))
+    for function in calls.functions(program.body):
+        parameters, results = _text(function.parameters), _text(function.results)
+        lines += [f"Function {function.name} {parameters} -> {results}"]
+        lines += _lines(function.body, "  ")
+    return "\n".join(lines)
 
 
 def _lines(body: ir.Body, indent: str) -> Iterator[str]:
@@ -48,7 +53,7 @@ def _text(part: object) -> str:
             return f"{family.name}[{_text(index)}]"
         case ir.Unary() | ir.Binary():
             return f"{part.operator}({', '.join(map(_text, walk.operands(part)))})"
-        case Family() | Type():
+        case Family() | Type() | ir.Function():
             return part.name
         case tuple():
             return f"({', '.join(map(_text, part))})"

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import count
 
-from tabletop.compiler.ir import costs, fold, walk
+from tabletop.compiler.ir import calls, costs, fold, walk
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import TRUTH
 
@@ -13,8 +14,14 @@ _LONGEST_BLOCK = 24
 
 
 def without_branches(body: ir.Body, cards: int) -> ir.Body:
-    body = _without_exits(body)
-    return _Flattener(cards, _shared_locals(body)).body(body)
+    numbers = count(-1, -1)  # the front end's locals count upward
+
+    def flattened(code: ir.Body, function: ir.Function | None) -> ir.Body:
+        code = _without_exits(code)
+        shared = _shared_locals(code).union(function.results if function else ())
+        return _Flattener(cards, shared, numbers).body(code)
+
+    return calls.rewritten(body, flattened)
 
 
 def _without_exits(body: ir.Body) -> ir.Body:
@@ -25,7 +32,7 @@ def _without_exits(body: ir.Body) -> ir.Body:
         if isinstance(statement, ir.Block) and len(statement.body) <= _LONGEST_BLOCK:
             leave = ir.Exit(statement.label)
             nested = _nested(statement.body, leave)
-            if not walk.asks(nested) and leave not in walk.statements(nested):
+            if not calls.does(nested, ir.Ask) and not calls.leaves(nested, statement.label):
                 written += nested
                 continue
         written.append(statement)
@@ -48,31 +55,33 @@ def _nested(body: ir.Body, leave: ir.Exit) -> ir.Body:
 def _shared_locals(body: ir.Body) -> set[ir.Local]:
     """All but those which are assigned once, and read only in the rest of that body."""
     shared: set[ir.Local] = set()
+    in_scope: set[ir.Local] = set()
 
-    def visit(inner: ir.Body, in_scope: set[ir.Local]) -> None:
+    def visit(inner: ir.Body) -> None:
+        own = []
         for statement in inner:
             for expr in walk.reads(statement):
                 shared.update(walk.locals_in(expr) - in_scope)
-            match statement:
-                case ir.Assign(local) | ir.Draw(local) | ir.Repeat(_, local):
-                    if local in in_scope or not isinstance(statement, ir.Assign):
-                        shared.add(local)
-                    in_scope.add(local)
-                case ir.Ask(alternatives=alternatives, live=live):
-                    shared.update(set(live) - in_scope)
-                    shared.update(p.local for each in alternatives for p in each.parameters)
+            if isinstance(statement, ir.Ask | ir.Call):
+                shared.update(set(statement.live) - in_scope)
+            if isinstance(statement, ir.Assign) and statement.local not in in_scope:
+                in_scope.add(statement.local)
+                own.append(statement.local)
+            else:
+                shared.update(walk.assigned(statement))
             for deeper in walk.bodies(statement):
-                visit(deeper, in_scope.copy())
+                visit(deeper)
+        in_scope.difference_update(own)
 
-    visit(body, set())
+    visit(body)
     return shared
 
 
 class _Flattener:
-    def __init__(self, cards: int, shared: set[ir.Local]) -> None:
+    def __init__(self, cards: int, shared: set[ir.Local], numbers: Iterator[int]) -> None:
         self._cards = cards
         self._shared = shared
-        self._numbers = count(-1, -1)  # the checker's locals count upward
+        self._numbers = numbers
 
     def body(self, body: ir.Body) -> ir.Body:
         written: list[ir.Statement] = []
@@ -130,6 +139,8 @@ class _Flattener:
                     written += self._guarded(
                         otherwise, fold.binary("and", guard, fold.negate(holds))
                     )
+                case _:
+                    raise AssertionError(f"this cannot do without a branch: {statement}")
         return written
 
     def _is_private(self, local: ir.Local, value: ir.Expr) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Container
 
 from tabletop.compiler.ir import costs, fold, walk
 from tabletop.compiler.ir import nodes as ir
@@ -10,6 +11,9 @@ from tabletop.compiler.ir.costs import Range
 from tabletop.compiler.ir.types import CARD, Family
 
 _OPPOSITES = {"eq": "ne", "ne": "eq", "lt": "le", "le": "lt"}  # with the operands swapped
+_MOST_FACTS = 160  # each branch copies them all, so without a bound the time is quadratic
+
+Holder = Family | ir.Local
 
 
 class Ranges:
@@ -22,6 +26,13 @@ class Ranges:
     def __init__(self, cards: int, known: dict[ir.Expr, Range] | None = None) -> None:
         self.cards = cards
         self.known = known or {}
+
+    def trim(self) -> None:
+        """If too much is known, drops the oldest facts, and those of locals first."""
+        if len(self.known) > _MOST_FACTS:
+            keys = sorted(self.known, key=lambda key: not isinstance(key, ir.Local))
+            for key in keys[: -_MOST_FACTS * 3 // 4]:
+                del self.known[key]
 
     def copy(self) -> Ranges:
         return Ranges(self.cards, self.known.copy())
@@ -46,7 +57,7 @@ class Ranges:
     def assign(self, key: ir.Expr, value: ir.Expr) -> None:
         if not _is_key(key):
             assert isinstance(key, ir.Load)
-            self.forget(key.variable)
+            self.forget([key.variable])
         elif isinstance(value, ir.Const) or not fold.is_wide(key):
             self.known[key] = self.of(value)
         else:
@@ -56,7 +67,7 @@ class Ranges:
         """So many cards enter a zone, or leave it. With None, any number do."""
         key = ir.Size(at)
         if not _is_key(key):
-            self.forget(at.zone)
+            self.forget([at.zone])
         elif (size := self.known.pop(key, None)) and change is not None:
             self.known[key] = max(0, size[0] + change), max(0, size[1] + change)
 
@@ -69,13 +80,9 @@ class Ranges:
     def card_local(self, number: int) -> ir.Local:
         return ir.Local(number, CARD, 0, self.cards - 1)
 
-    def forget(self, family: Family | None = None) -> None:
-        """Drops what is known of one family, or with None of them all."""
-        for key in list(self.known):
-            if isinstance(key, ir.Load | ir.Size | ir.CardAt):
-                its = key.variable if isinstance(key, ir.Load) else key.at.zone
-                if family is None or its is family:
-                    del self.known[key]
+    def forget(self, changed: Container[Holder]) -> None:
+        for key in [key for key in self.known if _holder(key) in changed]:
+            del self.known[key]
 
     def assume(self, test: ir.Expr, holds: bool) -> None:
         match test:
@@ -157,6 +164,13 @@ class Ranges:
             least, most = self.of(key)
             if max(least, low) <= min(most, high):  # or else this point is never reached
                 self.known[key] = int(max(least, low)), int(min(most, high))
+
+
+def _holder(key: ir.Expr) -> Holder:
+    if isinstance(key, ir.Size | ir.CardAt):
+        return key.at.zone
+    assert isinstance(key, ir.Load | ir.Local)
+    return key.variable if isinstance(key, ir.Load) else key
 
 
 def _is_key(expr: ir.Expr) -> bool:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from itertools import groupby
 
-from tabletop.compiler.ir import fold, walk
+from tabletop.compiler.ir import calls, fold, walk
 from tabletop.compiler.ir import nodes as ir
 
 _LEAST_STATEMENTS = 4  # each `if able` takes two
@@ -16,7 +16,11 @@ _LEAST_STATEMENTS = 4  # each `if able` takes two
 
 def regrouped(body: ir.Body, cards: int) -> ir.Body:
     everything = ir.Const((1 << cards) - 1, wide=True)
-    body = tuple(walk.with_bodies(s, lambda inner: regrouped(inner, cards)) for s in body)
+    return calls.rewritten(body, lambda code, _: _regrouped(code, everything))
+
+
+def _regrouped(body: ir.Body, everything: ir.Const) -> ir.Body:
+    body = tuple(walk.with_bodies(s, lambda inner: _regrouped(inner, everything)) for s in body)
     conditions: list[ir.Expr | None] = []
     for statement in body:
         match statement:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import prod
 
-from tabletop.compiler.ir import costs, fold, walk
+from tabletop.compiler.ir import calls, costs, fold, walk
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import NUMBER
 
@@ -15,7 +15,8 @@ _MOST_WORK = 500_000  # entries times nodes
 
 
 def tabulated(body: ir.Body, cards: int) -> ir.Body:
-    return _Tabulator(cards).body(body)
+    tabulator = _Tabulator(cards)
+    return calls.rewritten(body, lambda code, _: tabulator.body(code))
 
 
 class _Tabulator:
