@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, NamedTuple, Protocol, Self, TypeVar
 
 from tabletop.compiler.ir import nodes as ir
-from tabletop.compiler.ir.program import OVER, Program, Snapshot
+from tabletop.compiler.ir.program import Snapshot
 from tabletop.diagnostics import Diagnostic, Place
 
 Move = TypeVar("Move", bound=str)
@@ -123,8 +123,3 @@ class InspectableMachine(Machine[Move], Protocol):
 
     def list_moves(self) -> None:
         """Works out the legal moves afresh."""
-
-
-def live_locals(program: Program, site: int) -> tuple[ir.Local, ...]:
-    """The locals whose values a snapshot at this site holds."""
-    return () if site == OVER else program.choices[site].live

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tabletop.compiler.ir import fold, walk
+from tabletop.compiler.ir import calls, fold, walk
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
 from tabletop.compiler.ir.types import Variable
@@ -29,7 +29,7 @@ class SecretChoices:
         piles = {
             move.source.zone
             for body in bodies
-            for move in walk.statements(body)
+            for move in calls.statements(body)
             if isinstance(move, ir.MoveCard | ir.MoveCards | ir.Deal)
             and move.source.zone is move.target.zone
         }
@@ -49,7 +49,7 @@ class SecretChoices:
 
 def _secret_stores(body: ir.Body) -> list[ir.Store]:
     return [
-        store for store in walk.statements(body) if isinstance(store, ir.Store) and store.secret
+        store for store in calls.statements(body) if isinstance(store, ir.Store) and store.secret
     ]
 
 

@@ -8,8 +8,8 @@ from tabletop import chance
 from tabletop.backends.wasm.emitter import NO_FAULT, AnyOffer, Emitter
 from tabletop.backends.wasm.offers import MoveList
 from tabletop.backends.wasm.wat import WORD, Function, Value, load, select, value
+from tabletop.compiler.ir import calls, walk
 from tabletop.compiler.ir import nodes as ir
-from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.program import Program
 from tabletop.search.policy.card_tables import CardTables
 from tabletop.search.policy.features import Policy
@@ -54,11 +54,11 @@ class PlayoutEmitter(Emitter):
         self._deck = CardTables(layout)
         self._list = MoveList(layout)
         self._policies: dict[object, Function] = {}
-        self._has_hands = ir.EndHand() in walk.statements(self.program.body)
-        self._first, self._luck = code.local("first"), code.local("luck")
-        self._ended, self._work = code.local("ended"), code.local("work")
-        self._outcome = code.local("outcome", GAME_OVER)
-        self._began = code.local("began")
+        self._has_hands = calls.does(self.program.body, ir.EndHand)
+        self._first, self._luck = self.register("first"), self.register("luck")
+        self._ended, self._work = self.register("ended"), self.register("work")
+        self._outcome = self.register("outcome", GAME_OVER)
+        self._began = self.register("began")
 
         code.set(self._began, load(network.work))
         with code.when(self._first.compare("eq", START)):
@@ -74,10 +74,7 @@ class PlayoutEmitter(Emitter):
         with code.when(self._outcome.compare("eq", GAME_OVER)):
             self._keep_scores()
         code.leave(select(fault.compare("eq", NO_FAULT), self._outcome, FAILED))
-
-    @property
-    def functions(self) -> list[Function]:
-        return [self.code, *self._policies.values()]
+        code.helpers += self._policies.values()
 
     def body(self, body: ir.Body) -> None:
         """Counts work, so that training can stop after a fixed amount whatever the rules cost."""

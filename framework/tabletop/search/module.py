@@ -47,7 +47,7 @@ class PlayoutModule(Module):
         self.layout = layout
         super().__init__(
             layout,
-            *self.emitter.functions,
+            self.emitter.code,
             *self.sampler.functions(),
             *(self._settle(), self._rate(), self._try(), self._practise(), self._learn()),
             *(self.network.backward_function(), self.network.update_function()),

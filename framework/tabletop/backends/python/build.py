@@ -11,12 +11,12 @@ from tabletop.backends.python import cells as slots
 from tabletop.backends.python import runtime
 from tabletop.backends.python.cells import CellLayout, Cells
 from tabletop.backends.python.expressions import Expressions
-from tabletop.backends.python.flow import Flow
+from tabletop.backends.python.flow import NO_SLOT, Flow, locals_of
 from tabletop.backends.python.functions import Functions
 from tabletop.backends.python.move_tables import MoveTable
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir import walk
-from tabletop.compiler.ir.program import Program
+from tabletop.compiler.ir.program import OVER, Program
 from tabletop.diagnostics import Diagnostic
 
 Generated = Callable[..., Any]
@@ -38,6 +38,7 @@ class Build:
         start = functions.entry(flow.start)
         offers = {site: functions.entry(segment) for site, segment in flow.offers.items()}
         explains = {key: functions.entry(segment) for key, segment in flow.explains.items()}
+        backs = {site: functions.name(call.back) for site, call in flow.calls.items()}
         self.source = functions.source()
 
         made = self._load(self.source, expressions, program.faults)
@@ -49,8 +50,24 @@ class Build:
         for (site, verb), name in takes.items():
             by_site.setdefault(site, {})[verb] = made[name]
         self.takes = {site: _by_verb(verbs) for site, verbs in by_site.items()}
+        # By a call's site, the cell of its function's return slot, and what it puts there.
+        self.returns: dict[int, tuple[int, Generated]] = {
+            site: (self.layout.locals[call.first.slot], made[backs[site]])
+            for site, call in flow.calls.items()
+        }
+        self._slots = {OVER: NO_SLOT} | {site: first.slot for site, first in flow.offers.items()}
+        self._callers = {made[backs[site]]: (site, c.back.slot) for site, c in flow.calls.items()}
         self.fresh = self._fresh_cells()
         self._readers: dict[int, tuple[ir.Expr, list[int], Generated]] = {}
+
+    def calls(self, cells: Cells) -> tuple[int, ...]:
+        """The sites of the calls in progress in a stopped game, outermost first."""
+        sites: tuple[int, ...] = ()
+        slot = self._slots[cells[slots.SITE]]
+        while slot != NO_SLOT:
+            site, slot = self._callers[cells[self.layout.locals[slot]]]
+            sites = site, *sites
+        return sites
 
     def reader(self, expr: ir.Expr) -> tuple[list[int], Generated]:
         """The numbers of an expression's locals, and its function of the cells and those."""
@@ -64,15 +81,19 @@ class Build:
         return self._readers[id(expr)][1:]
 
     def outside(
-        self, body: ir.Body, local_cells: dict[int, int], faults: tuple[Diagnostic, ...]
-    ) -> Generated:
-        """The first function of statements from outside the program."""
+        self, body: ir.Body, faults: tuple[Diagnostic, ...]
+    ) -> tuple[Generated, dict[int, int]]:
+        """The first function of statements from outside the program, and the cells of its locals.
+
+        They lie beyond the game's cells.
+        """
         flow = Flow(body, is_game=False)
-        expressions = Expressions(self.program, self.layout, local_cells)
+        kept = flow.kept_locals(also=locals_of(body))
+        cells = {number: self.layout.size + place for number, place in kept.items()}
+        expressions = Expressions(self.program, self.layout, cells)
         functions = Functions(self.program, flow, expressions, self._mode, self._table_of)
         name = functions.entry(flow.start)
-        first: Generated = self._load(functions.source(), expressions, faults)[name]
-        return first
+        return self._load(functions.source(), expressions, faults)[name], cells
 
     def _load(
         self, source: str, expressions: Expressions, faults: tuple[Diagnostic, ...]
@@ -83,7 +104,7 @@ class Build:
 
     def _fresh_cells(self) -> Cells:
         layout = self.layout
-        cells: Cells = [0] * (layout.first_local + len(layout.locals))
+        cells: Cells = [0] * layout.size
         cells[slots.LEGAL], cells[slots.LISTENER] = [], None
         for variable in self.program.variables:
             first = slots.VARIABLES + variable.base

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tabletop.card_sets import members, set_of
@@ -20,7 +20,7 @@ VARIABLES = 8
 class CellLayout:
     """After the variables come each zone's set of cards, each pile's order, and then locals."""
 
-    def __init__(self, program: Program, kept_locals: Iterable[int]) -> None:
+    def __init__(self, program: Program, kept_locals: Mapping[int, int]) -> None:
         self.sets = VARIABLES + sum(variable.size for variable in program.variables)
         self.zone_count = sum(zone.size for zone in program.zones)
         self.orders: dict[int, int] = {}  # by zone cell
@@ -30,9 +30,8 @@ class CellLayout:
                 for cell in range(zone.base, zone.base + zone.size):
                     self.orders[cell] = first_order + len(self.orders)
         self.first_local = first_order + len(self.orders)
-        self.locals = {
-            number: index for index, number in enumerate(sorted(kept_locals), self.first_local)
-        }
+        self.locals = {number: self.first_local + place for number, place in kept_locals.items()}
+        self.size = max(self.locals.values(), default=self.first_local - 1) + 1
         stock_first = [members(program.in_play), *[()] * self.zone_count]
         self.gathered = tuple(self.zone_cells(stock_first[: self.zone_count]))
 

@@ -53,6 +53,10 @@ class Expressions:
         self.copied.add(local.number)
         return f"s[{self._kept[local.number]}] = l{local.number:d}"
 
+    def slot(self, number: int) -> str:
+        """The cell of a function's return slot."""
+        return f"s[{self._kept[number]}]"
+
     def cell(self, first: int, index: ir.Expr | str, depth: int = 0) -> str:
         if isinstance(index, ir.Const):
             return f"s[{first + index.value:d}]"

@@ -13,7 +13,18 @@ from tabletop import limits
 from tabletop.backends.machine import Mode
 from tabletop.backends.python.cells import LEGAL, MOVES, SITE, STEPS, TO_MOVE
 from tabletop.backends.python.expressions import Expressions
-from tabletop.backends.python.flow import Arrive, Branch, Flow, GameOver, Open, Segment, Stop, Take
+from tabletop.backends.python.flow import (
+    Arrive,
+    Branch,
+    Enter,
+    Flow,
+    GameOver,
+    Open,
+    Return,
+    Segment,
+    Stop,
+    Take,
+)
 from tabletop.backends.python.move_tables import MoveTable
 from tabletop.backends.python.statements import Statements
 from tabletop.compiler.ir import nodes as ir
@@ -54,12 +65,20 @@ class Functions:
         self._function(f"def {name}(s{', move' if takes_move else ''}):", [], segment, 0)
         return name
 
+    def name(self, segment: Segment) -> str:
+        """Of the function that goes on from a segment, which `source` will write."""
+        if segment not in self._is_called:
+            self._is_called.add(segment)
+            self._called.append(segment)
+        return f"go{segment.number}"
+
     def source(self) -> str:
         for segment in self._called:  # grows meanwhile
             self._repeats_here = _REPEATS_A_FUNCTION // 4
             opening = [f"t = s[{STEPS}]", *([f"m = s[{LEGAL}]"] if segment.offering else [])]
-            self._function(f"def go{segment.number}(s):", opening, segment, None)
-        return "\n".join([*self._lines, *self._expressions.helpers(), ""])
+            self._function(f"def {self.name(segment)}(s):", opening, segment, None)
+        whole = self._statements.functions()
+        return "\n".join([*self._lines, *whole, *self._expressions.helpers(), ""])
 
     def _function(self, head: str, opening: list[str], first: Segment, steps: int | None) -> None:
         self._expressions.copied = set()
@@ -71,10 +90,7 @@ class Functions:
         self._lines += [" " * indent + line for line in lines]
 
     def _leave(self, segment: Segment, steps: int | None = None) -> list[str]:
-        if segment not in self._is_called:
-            self._is_called.add(segment)
-            self._called.append(segment)
-        return [f"s[{STEPS}] = {'t' if steps is None else steps}", f"return go{segment.number}"]
+        return _going_to(self.name(segment), steps)
 
     def _claim(self, segment: Segment) -> bool:
         """Whether a segment may be written in place. The whole must stay linear in size."""
@@ -115,6 +131,12 @@ class Functions:
                     self._chain(then, indent + 1, steps, path.copy())
                     self._expressions.copied = copied
                     segment = otherwise
+                case Enter(first, back):
+                    self._add(indent, [f"{self._expressions.slot(first.slot)} = {self.name(back)}"])
+                    segment = first
+                case Return():
+                    self._add(indent, _going_to(self._expressions.slot(segment.slot), steps))
+                    return
                 case Open(following):
                     self._add(indent, [f"m = s[{LEGAL}] = []"])
                     segment = following
@@ -153,6 +175,10 @@ class Functions:
                     steps, lines = None, [f"t = {steps}", *lines]
             self._add(indent, lines)
         return steps
+
+
+def _going_to(function: str, steps: int | None) -> list[str]:
+    return [f"s[{STEPS}] = {'t' if steps is None else steps}", f"return {function}"]
 
 
 def _depth_ahead(segment: Segment) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Generic, Self
 
 from tabletop import chance
-from tabletop.backends.machine import Listener, Move, Refusal, live_locals
+from tabletop.backends.machine import Listener, Move, Refusal
 from tabletop.backends.python.build import Build, Generated
 from tabletop.backends.python.cells import (
     HAND_KEY,
@@ -61,7 +61,10 @@ class PythonMachine(Generic[Move]):
         cells[HAND_KEY], cells[STREAM] = snapshot.hand_key, snapshot.stream
         cells[VARIABLES : layout.sets] = snapshot.variables
         cells[layout.sets : layout.first_local] = layout.zone_cells(snapshot.zones)
-        for cell, value in zip(self._live_cells(), snapshot.locals, strict=True):
+        for site in snapshot.calls:
+            cell, back = self.build.returns[site]
+            cells[cell] = back
+        for cell, value in zip(self._live_cells(snapshot.calls), snapshot.locals, strict=True):
             cells[cell] = value
         self.list_moves()
 
@@ -74,6 +77,7 @@ class PythonMachine(Generic[Move]):
 
     def snapshot(self) -> Snapshot:
         cells, layout = self._cells, self.build.layout
+        calls = self.build.calls(cells)
         return Snapshot(
             cells[SITE],
             int(cells[TO_MOVE]),
@@ -82,7 +86,8 @@ class PythonMachine(Generic[Move]):
             cells[STREAM],
             tuple(map(int, self.variables())),
             tuple([layout.cards(cells, cell) for cell in range(layout.zone_count)]),
-            tuple([int(cells[cell]) for cell in self._live_cells()]),
+            tuple([int(cells[cell]) for cell in self._live_cells(calls)]),
+            calls,
         )
 
     def variables(self) -> list[int]:
@@ -113,12 +118,11 @@ class PythonMachine(Generic[Move]):
 
     def run(self, body: ir.Body, faults: tuple[Diagnostic, ...]) -> dict[int, int]:
         cells, length = self._cells, len(self._cells)
-        own = {number: cell for cell, number in enumerate(locals_of(body), length)}
-        first = self.build.outside(body, own, faults)
+        first, own = self.build.outside(body, faults)
         cells += [0] * len(own)
         try:
             self._finish(first)
-            return {number: int(cells[cell]) for number, cell in own.items()}
+            return {number: int(cells[own[number]]) for number in locals_of(body)}
         finally:
             del cells[length:]
 
@@ -137,6 +141,6 @@ class PythonMachine(Generic[Move]):
         self._cells = cells
         return cells
 
-    def _live_cells(self) -> list[int]:
+    def _live_cells(self, calls: tuple[int, ...]) -> list[int]:
         kept = self.build.layout.locals
-        return [kept[local.number] for local in live_locals(self.build.program, self._cells[SITE])]
+        return [kept[local.number] for local in self.build.program.live(self._cells[SITE], calls)]

@@ -1,4 +1,4 @@
-"""Statements without a choice in them, as indented lines of Python.
+"""Statements and functions that stay whole, as indented lines of Python.
 
 `t` counts the steps since the last move, and `m` is the list of legal moves while it is built.
 """
@@ -15,10 +15,9 @@ from tabletop.backends.python.cells import HAND_KEY, STREAM, VARIABLES
 from tabletop.backends.python.expressions import Expressions
 from tabletop.backends.python.flow import Segment, given
 from tabletop.backends.python.move_tables import CHUNK, CHUNK_MASK, MoveTable
+from tabletop.compiler.ir import calls
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
-
-# What the witness is told: nothing, each `Trace`, or everything else.
 
 _MOST_CHUNKS = 8
 
@@ -49,6 +48,19 @@ class Statements:
         self._card_moves = CardMoves(expressions, mode == "recording")
         self._shifts = range(0, len(program.cards), CHUNK)
         self._loops: list[_Open] = []
+        self._names: dict[ir.Function, str] = {}
+        self._unwritten: list[tuple[ir.Function, Segment]] = []
+
+    def functions(self) -> list[str]:
+        """Those that the lines so far call. One that counts steps takes `t` and gives it back."""
+        lines = []
+        while self._unwritten:
+            function, segment = self._unwritten.pop()
+            parameters = self._passed(function, function.parameters)
+            lines += [f"def {self._names[function]}(s, {parameters}):"]
+            lines += self._nested(function.body, segment)
+            lines += [f" return {self._passed(function, function.results)}"]
+        return lines
 
     def lines(self, statement: ir.Statement, segment: Segment) -> list[str]:
         value = self._value
@@ -66,6 +78,8 @@ class Statements:
                 return self._loop(statement, segment)
             case ir.Exit(label):
                 return self._exit(label, segment)
+            case ir.Call():
+                return self._call(statement, segment)
             case ir.Tick(fault, steps):
                 guard = f"if t > {limits.STEPS_BETWEEN_CHOICES}: fail({fault:d})"
                 return [f"t += {steps:d}", guard]
@@ -79,11 +93,27 @@ class Statements:
                 return self._offer(statement, *segment.offering)
             case ir.Refuse(sentence):
                 return [f"raise Refused({self._sentence(sentence)})"]
-            case ir.Trace(place) if self._mode == "traced":
+            case ir.Trace(place):
+                if self._mode != "traced":
+                    return []
                 return [f"if {TELL}: {TELL}({self._expressions.constant(place)})"]
+            case ir.Announce() | ir.Reveal() | ir.Fact():
+                return self._note(statement) if self._mode == "recording" else []
             case _ if isinstance(statement, CardMove):
                 return self._card_moves.lines(statement)
-        return self._note(statement) if self._mode == "recording" else []
+        raise AssertionError(f"this cannot stay whole: {statement}")
+
+    def _call(self, call: ir.Call, segment: Segment) -> list[str]:
+        function = call.function
+        if function not in self._names:
+            self._names[function] = f"f{len(self._names)}"
+            self._unwritten.append((function, segment))
+        source = f"{self._names[function]}(s, {self._passed(function, call.arguments)})"
+        results = self._passed(function, call.results)
+        return [f"{results} = {source}" if results else source]
+
+    def _passed(self, function: ir.Function, values: tuple[ir.Expr, ...]) -> str:
+        return ", ".join(["t"] * calls.does(function, ir.Tick) + [*map(self._value, values)])
 
     def _nested(self, body: ir.Body, segment: Segment) -> list[str]:
         return [f" {line}" for part in body for line in self.lines(part, segment)] or [" pass"]
@@ -166,7 +196,7 @@ class Statements:
             lines.append(f"if n := {bits}: m += {moves}")
         return lines
 
-    def _note(self, note: ir.Statement) -> list[str]:
+    def _note(self, note: ir.Announce | ir.Reveal | ir.Fact) -> list[str]:
         match note:
             case ir.Announce(sentence):
                 return [f"{TELL}.announce({self._sentence(sentence)})"]
@@ -175,8 +205,6 @@ class Statements:
                 return [f"{TELL}.reveal({self._value(cards)}, {self._cell(at)}, {seat})"]
             case ir.Fact(at, cards, holds):
                 return [f"{TELL}.fact({self._value(cards)}, {self._cell(at)}, {holds:d})"]
-        assert isinstance(note, ir.Trace)
-        return []
 
     def _cell(self, at: ir.At) -> str:
         return f"{at.zone.base:d} + {self._value(at.index)}"

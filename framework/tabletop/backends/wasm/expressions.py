@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from tabletop.backends.wasm import sets
 from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.sets import Sets, Words
 from tabletop.backends.wasm.storage import Cell, Storage
-from tabletop.backends.wasm.storage_plan import promotable
 from tabletop.backends.wasm.wat import Function, Value, load, select, truth, value
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.costs import is_cheap
@@ -18,15 +19,15 @@ _OF_TWO_SETS = {"union": sets.union, "intersect": sets.intersect, "minus": sets.
 
 
 class Expressions:
-    def __init__(self, code: Function, layout: MemoryLayout, promote: bool) -> None:
+    def __init__(self, code: Function, layout: MemoryLayout, promoted: Collection[Family]) -> None:
         self.code = code
         self.layout = layout
         self.program = layout.program
         self.sets = Sets(code, layout)
-        self.storage = Storage(code, layout, promotable(self.program) if promote else ())
+        self.storage = Storage(code, layout, promoted)
 
     def fail(self, fault: int, test: Value | None = None) -> None:
-        """Leaves the `Function.escapable` that is around the whole game."""
+        """Leaves the `Function.escapable` that is around the whole function."""
         self.code.escape(fault, test)
 
     def words(self, expr: ir.Expr, of: Type) -> Words:

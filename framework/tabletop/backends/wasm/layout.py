@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
-from tabletop.backends.wasm.wat import WORD, Function
-from tabletop.compiler.ir.nodes import Local
+from tabletop.backends.wasm.wat import WORD
+from tabletop.compiler.ir import calls, walk
+from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
-from tabletop.compiler.ir.types import Family, Variable, Zone
+from tabletop.compiler.ir.types import Family, Variable
 
 _PAGE = 65536
 _MOST_ARGUMENTS = 32
@@ -18,6 +19,9 @@ class MemoryLayout:
 
     A cell is one 64-bit word, or `words` of them for a zone or a set of cards. A pile also has an
     array of card numbers, bottom first, whose length is the number of cards in its set.
+
+    The `locals` are those of the choice itself. Each call in progress has a frame in `frames`,
+    outermost first: its site plus 1, and then its live locals. A word of 0 follows the last.
     """
 
     def __init__(self, program: Program) -> None:
@@ -34,8 +38,9 @@ class MemoryLayout:
             family: self.reserve(family.size * self.width(family) * 8, align=8)
             for family in (*program.variables, *program.zones)
         }
-        kept = (sum(self.width(local) for local in ask.live) for ask in program.choices)
+        kept = (self.width(*ask.live) for ask in program.choices)
         self.locals = self.reserve(max(kept, default=0) * 8)
+        self.frames = self.reserve(self._deepest_frames() + 8 if program.calls else 0)
         self.piles = {
             zone: self.reserve(zone.size * self.pile_size) for zone in program.zones if zone.ordered
         }
@@ -45,12 +50,28 @@ class MemoryLayout:
         self.mailbox = self.reserve(8 * _MOST_ARGUMENTS)
         self.scratch = self.reserve(self.pile_size)
 
-    def width(self, holder: Family | Local) -> int:
-        """How many words one of its values takes."""
-        if isinstance(holder, Variable | Local):
-            return self.words if holder.type.kind == "cards" else 1
-        assert isinstance(holder, Zone)
-        return self.words
+    def width(self, *holders: Family | ir.Local) -> int:
+        """How many words it takes to hold one value of each."""
+        return sum(
+            1
+            if isinstance(holder, Variable | ir.Local) and holder.type.kind != "cards"
+            else self.words
+            for holder in holders
+        )
+
+    def frame_size(self, call: ir.Call) -> int:
+        return 8 + 8 * self.width(*call.live)
+
+    def _deepest_frames(self) -> int:
+        sizes: dict[ir.Function, int] = {}
+
+        def size(body: ir.Body) -> int:
+            made = (s for s in walk.statements(body) if isinstance(s, ir.Call) and s.site >= 0)
+            return max((self.frame_size(call) + sizes[call.function] for call in made), default=0)
+
+        for function in calls.functions(self.program.body):
+            sizes[function] = size(function.body)
+        return size(self.program.body)
 
     def split(self, cards: int) -> list[int]:
         return [(cards >> 64 * word) & WORD for word in range(self.words)]
@@ -68,12 +89,11 @@ class MemoryLayout:
             self._tables[key] = self.reserve(len(key[0]) * size)
         return self._tables[key]
 
-    def module(self, functions: Sequence[Function]) -> str:
-        """The text of a module with this memory."""
-        parts = ["(module", f'(memory (export "memory") {self.reserve(16) // _PAGE + 2})']
+    def declarations(self) -> list[str]:
+        """The text that gives a module this memory."""
+        parts = [f'(memory (export "memory") {self.reserve(16) // _PAGE + 2})']
         for (entries, size), address in self._tables.items():
             content = b"".join((entry % 256**size).to_bytes(size, "little") for entry in entries)
             escaped = ("\\" + content.hex("\\")) if content else ""
             parts.append(f'(data (i32.const {address}) "{escaped}")')
-        parts += (f"{function}\n{function.export(self.mailbox)}" for function in functions)
-        return "\n".join([*parts, ")"])
+        return parts

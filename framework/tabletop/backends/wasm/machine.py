@@ -11,7 +11,7 @@ from tabletop.backends.wasm.emitter import NO_FAULT, Emitter
 from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.offers import MoveList
 from tabletop.backends.wasm.runtime import Instance, Module
-from tabletop.backends.wasm.wat import Function, Value
+from tabletop.backends.wasm.wat import Function, Value, load
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.passes.optimise import optimised
 from tabletop.compiler.ir.program import OVER, Program, Snapshot
@@ -26,15 +26,16 @@ class _Stopping(Emitter):
     def __init__(self, layout: MemoryLayout, moves: MoveList, listed: int) -> None:
         code = Function("run", ("answer", "seed"), results=1)
         super().__init__(code, layout, resumable=True, promote=False)
-        self._list, self._listed, self._answer = moves, listed, code.local("answer")
+        self._list, self._listed, self._answer = moves, listed, self.register("answer")
         with code.when(self._answer.compare("eq", _START)):
             self.start(code.local("seed"))
             code.otherwise()
             self.restore()
-        code.store(layout.site, 0, OVER)
-        code.store(layout.to_move, 0, OVER)
         code.store(listed, 0, 0)
         fault = self.play()
+        with code.when(load(listed).is_zero()):
+            code.store(layout.site, 0, OVER)
+            code.store(layout.to_move, 0, OVER)
         self.save()
         code.leave(fault)
 

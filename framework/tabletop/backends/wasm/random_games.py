@@ -32,8 +32,8 @@ class _Choosing(Emitter):
         code = Function("game", ("seed", "choices", "row"))
         super().__init__(code, layout, resumable=False, promote=True)
         self._list = offers.MoveList(layout)
-        self._row = code.local("row")
-        self._offered = code.local("offered")
+        self._row, self._choices = self.register("row"), self.register("choices")
+        self._offered = self.register("offered")
         self._dealer = dealer_variable(self.program)
         self.start(code.local("seed"))
         self._put(_DEALER, value(self._dealer.initial if self._dealer else 0))
@@ -47,7 +47,7 @@ class _Choosing(Emitter):
     def choose(self, ask: ir.Ask) -> Value:
         def pick(total: Value) -> Value:
             self.code.set(self._offered, self._offered + total)
-            return chance.below(self.code, self.code.local("choices"), total)
+            return chance.below(self.code, self._choices, total)
 
         return offers.take_one(self, ask, self._list, pick)
 

@@ -2,24 +2,42 @@
 
 from __future__ import annotations
 
+import sys
 from functools import cache
 
 import wasmtime
+from wasmtime import _ffi
 
 from tabletop import limits
 from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.wat import WORD, Function
 from tabletop.diagnostics import TabletopError
 
-_LONGEST_OPTIMISED = 2_000_000  # characters; beyond this Cranelift's optimiser takes quadratic time
+_LONGEST_OPTIMISED = 2_000_000  # characters of a function; Cranelift takes quadratic time beyond
+_SMALL_GUARD = 1 << 16  # bytes
 
 
 @cache
 def _engine(optimises: bool) -> wasmtime.Engine:
     config = wasmtime.Config()
     config.cranelift_opt_level = "speed" if optimises else "none"
-    config.parallel_compilation = False  # nearly all the work is in one function
+    config.parallel_compilation = False  # its threads would not survive a fork
+    if _addresses_are_limited():
+        # An instance would reserve 4 GB of addresses, which spares it a check at each read and
+        # write. The oldest wasmtime that we support has these settings only in its C interface.
+        _ffi.wasmtime_config_memory_reservation_set(config.ptr(), 0)
+        _ffi.wasmtime_config_memory_reservation_for_growth_set(config.ptr(), 0)
+        _ffi.wasmtime_config_memory_guard_size_set(config.ptr(), _SMALL_GUARD)
     return wasmtime.Engine(config)
+
+
+def _addresses_are_limited() -> bool:
+    """As they are after `ulimit -v`."""
+    if sys.platform == "win32":
+        return False
+    import resource
+
+    return resource.getrlimit(resource.RLIMIT_AS)[0] != resource.RLIM_INFINITY
 
 
 class Module:
@@ -27,8 +45,10 @@ class Module:
 
     def __init__(self, layout: MemoryLayout, *functions: Function) -> None:
         self.layout = layout
-        self.text = layout.module(functions)
-        self.engine = _engine(len(self.text) <= _LONGEST_OPTIMISED)
+        texts = [f"{function}\n{function.export(layout.mailbox)}" for function in functions]
+        texts += (str(helper) for function in functions for helper in function.helpers)
+        self.text = "\n".join(["(module", *layout.declarations(), *texts, ")"])
+        self.engine = _engine(max(map(len, texts)) <= _LONGEST_OPTIMISED)
         try:
             self.compiled = wasmtime.Module(self.engine, self.text)
         except wasmtime.WasmtimeError as problem:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterator
+from itertools import count
 
-from tabletop.backends.machine import live_locals
 from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.wat import WORD
 from tabletop.card_sets import members, set_of
 from tabletop.compiler.ir.nodes import Local
-from tabletop.compiler.ir.program import Snapshot
+from tabletop.compiler.ir.program import OVER, Snapshot
 from tabletop.compiler.ir.types import Variable, Zone
 
 
@@ -26,7 +26,11 @@ def encode(layout: MemoryLayout, snapshot: Snapshot) -> bytes:
     put(layout.moves, snapshot.moves)
     put(layout.hand_key, snapshot.hand_key)
     put(layout.stream, snapshot.stream)
-    for holder, address, number in _values(layout, snapshot.site):
+    frame = layout.frames
+    for call in snapshot.calls:
+        put(frame, call + 1)
+        frame += layout.frame_size(layout.program.calls[call])
+    for holder, address, number in _values(layout, snapshot.site, snapshot.calls):
         values = snapshot.locals if isinstance(holder, Local) else snapshot.variables
         put(address, values[number], layout.width(holder))
     for zone, index, address in _zones(layout):
@@ -44,9 +48,14 @@ def decode(layout: MemoryLayout, state: bytes) -> Snapshot:
         return int.from_bytes(state[address : address + 8 * words], "little", signed=signed)
 
     site = get(layout.site)
+    calls: tuple[int, ...] = ()
+    frame = layout.frames
+    while site != OVER and layout.program.calls and (word := get(frame)):
+        calls += (word - 1,)
+        frame += layout.frame_size(layout.program.calls[word - 1])
     variables: dict[int, int] = {}
     locals_: dict[int, int] = {}
-    for holder, address, number in _values(layout, site):
+    for holder, address, number in _values(layout, site, calls):
         values = locals_ if isinstance(holder, Local) else variables
         values[number] = get(address, layout.width(holder), signed=holder.type.kind != "cards")
     zones: dict[int, tuple[int, ...]] = {}
@@ -67,18 +76,27 @@ def decode(layout: MemoryLayout, state: bytes) -> Snapshot:
         variables=tuple(variables[cell] for cell in range(len(variables))),
         zones=tuple(zones[cell] for cell in range(len(zones))),
         locals=tuple(locals_.values()),
+        calls=calls,
     )
 
 
-def _values(layout: MemoryLayout, site: int) -> Iterator[tuple[Variable | Local, int, int]]:
+def _values(
+    layout: MemoryLayout, site: int, calls: tuple[int, ...]
+) -> Iterator[tuple[Variable | Local, int, int]]:
     """Each variable's cell and live local, with its address and its number in a snapshot."""
     for variable in layout.program.variables:
         for index in range(variable.size):
             address = layout.cells[variable] + 8 * index * layout.width(variable)
             yield variable, address, variable.base + index
+    address, numbers = layout.frames, count()
+    for call in calls:
+        address += 8
+        for local in layout.program.calls[call].live:
+            yield local, address, next(numbers)
+            address += 8 * layout.width(local)
     address = layout.locals
-    for number, local in enumerate(live_locals(layout.program, site)):
-        yield local, address, number
+    for local in layout.program.live(site, ()):
+        yield local, address, next(numbers)
         address += 8 * layout.width(local)
 
 

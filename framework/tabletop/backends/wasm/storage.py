@@ -26,11 +26,15 @@ class Storage:
         self._layout = layout
         self._promoted = promoted
 
-    def local(self, local: Local) -> Words:
-        width = self._layout.width(local)
-        # It starts in range, because it may be read ahead of a test that guards it.
-        first = 0 if local.type.kind == "cards" else max(local.low, min(0, local.high))
-        return [self._code.local(f"l{local.number}.{word}", first) for word in range(width)]
+    def local(self, *locals_: Local) -> Words:
+        """The words of each in turn."""
+        words = []
+        for local in locals_:
+            # It starts in range, because it may be read ahead of a test that guards it.
+            first = 0 if local.type.kind == "cards" else max(local.low, min(0, local.high))
+            for word in range(self._layout.width(local)):
+                words.append(self._code.local(f"l{local.number}.{word}", first))
+        return words
 
     def assign(self, locals_: Words, content: Words) -> None:
         for local, word in zip(locals_, self._settled(content), strict=True):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from tabletop.compiler.ir import calls, walk
 from tabletop.compiler.ir import nodes as ir
-from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.program import Program
 from tabletop.compiler.ir.types import Family, Zone
 
@@ -11,17 +11,24 @@ _PROMOTED_CELLS = 32
 
 
 def promotable(program: Program) -> frozenset[Family]:
-    """The families to keep in locals: the most used of those with only constant indexes."""
+    """The families to keep in locals: the most used of those with only constant indexes.
+
+    A function cannot reach the locals of the main body, so whatever it uses stays in memory.
+    """
     uses: dict[Family, int] = {}
-    indexed: set[Family] = set()
+    in_memory: set[Family] = set()
+    for function in calls.functions(program.body):
+        for statement in walk.statements(function.body):
+            in_memory.update(family for family, _ in _cells(statement))
+            in_memory.update(program.zones if isinstance(statement, ir.Gather) else ())
     for statement in walk.statements(program.body):
         for family, index in _cells(statement):
             uses[family] = uses.get(family, 0) + 1
             if family.size > 1 and not isinstance(index, ir.Const):
-                indexed.add(family)
+                in_memory.add(family)
     chosen, room = [], _PROMOTED_CELLS
     for family in sorted(uses, key=lambda family: -uses[family] / family.size):
-        if family not in indexed and family.size <= room:
+        if family not in in_memory and family.size <= room:
             chosen.append(family)
             room -= family.size
     return frozenset(chosen)
@@ -31,7 +38,7 @@ def piles_read_in_order(program: Program) -> frozenset[Zone]:
     """Any other pile can be kept as a set, unless a snapshot is wanted."""
     waiting: list[Zone] = []
     feeders: dict[Zone, list[Zone]] = {}
-    for statement in walk.statements(program.body):
+    for statement in calls.statements(program.body):
         match statement:
             case ir.Deal(_, at) | ir.Shuffle(at):
                 waiting.append(at.zone)

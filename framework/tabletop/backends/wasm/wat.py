@@ -20,7 +20,7 @@ class Value:
         self.code = code
         self.known = known  # a constant's value, signed
         self.flag = flag  # the same value as an i32, if it is a truth that was made as one
-        self.name = name  # if it is a local
+        self.name = name  # if it is a local or a global
 
     def __str__(self) -> str:
         return self.code
@@ -135,9 +135,11 @@ class Function:
 
     def __init__(self, name: str, parameters: Sequence[str] = (), results: int = 0) -> None:
         self.name = name
+        self.helpers: list[Function] = []  # they go into its module, and are not exported
         self._parameters = tuple(parameters)
         self._results = results
         self._locals: dict[str, Value] = {}
+        self._globals: list[str] = []
         self._setup: list[str] = []
         self._lines: list[str] = []
         self._temporaries = 0
@@ -149,7 +151,8 @@ class Function:
         head += [f"(param ${name} i64)" for name in self._parameters]
         head += ["(result i64)"] * self._results
         head += [f"(local ${name} i64)" for name in self._locals if name not in self._parameters]
-        return "\n".join([" ".join(head), *self._setup, *self._lines, ")"])
+        shared = (f"(global ${name} (mut i64) (i64.const 0))" for name in self._globals)
+        return "\n".join([*shared, " ".join(head), *self._setup, *self._lines, ")"])
 
     def export(self, mailbox: int) -> str:
         """A way to call it with its arguments and results in memory, the quickest from Python."""
@@ -165,6 +168,14 @@ class Function:
                 self._setup.append(f"(local.set ${name} {value(initial)})")
             self._locals[name] = Value(f"(local.get ${name})", name=name)
         return self._locals[name]
+
+    def share(self, local: Value) -> Value:
+        """A global, which other functions may use too. Here it is given this local's value."""
+        name = f"{self.name}.{local.name}"
+        self._globals.append(name)
+        shared = Value(f"(global.get ${name})", name=name)
+        self.set(shared, local)
+        return shared
 
     def temporary(self, first: Operand | None = None) -> Value:
         """A local that is free until the `scope` around it ends."""
@@ -191,7 +202,7 @@ class Function:
         self._lines.append(line)
 
     def set(self, local: Value, to: Operand) -> None:
-        self.write(f"(local.set ${local.name} {value(to)})")
+        self.write(f"{local.code.replace('.get', '.set')[:-1]} {value(to)})")
 
     def store(self, base: int, offset: Operand, content: Operand, size: int = 8) -> None:
         suffix = "" if size == 8 else size * 8
@@ -270,6 +281,11 @@ class Function:
     def escape(self, reason: int, test: Value | None = None) -> None:
         self.jump(f"$e{len(self._escapes)}", test)
         self._escapes.append(reason)
+
+    def escape_unless(self, reason: Value, usual: int) -> None:
+        """Passes on the reason that another function gave."""
+        self.set(self.local("reason"), reason)
+        self.jump("$escaped", reason.compare("ne", usual))
 
     def switch(self, index: Value, labels: Sequence[str]) -> None:
         """Jumps to `labels[index]`."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from tabletop.backends.machine import live_locals
 from tabletop.card_sets import members, set_of
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.compiler.ir.types import NONE, Type
@@ -26,7 +25,15 @@ def redacted(
         if not sees_variable[cell]:
             variables[cell] = rules.variables.entries[cell].family.initial
     seen = Snapshot(
-        true.site, true.to_move, true.moves, 0, 0, tuple(variables), tuple(zones), true.locals
+        true.site,
+        true.to_move,
+        true.moves,
+        0,
+        0,
+        tuple(variables),
+        tuple(zones),
+        true.locals,
+        true.calls,
     )
     return _renumbered(rules, seen) if rules.notation.has_copies else seen
 
@@ -39,7 +46,7 @@ def by_face(rules: Rulebook, snapshot: Snapshot) -> tuple[object, ...]:
         for code, type in _values(rules, snapshot)
     ]
     zones = [[faces[card] for card in cards] for cards in snapshot.zones]
-    return snapshot.site, snapshot.to_move, snapshot.moves, values, zones
+    return snapshot.site, snapshot.calls, snapshot.to_move, snapshot.moves, values, zones
 
 
 def _renumbered(rules: Rulebook, seen: Snapshot) -> Snapshot:
@@ -80,7 +87,7 @@ def _renumbered(rules: Rulebook, seen: Snapshot) -> Snapshot:
 def _values(rules: Rulebook, snapshot: Snapshot) -> Iterator[tuple[int, Type]]:
     """Each variable and then each local, with its type."""
     types = [entry.family.type for entry in rules.variables.entries]
-    types += [local.type for local in live_locals(rules.program, snapshot.site)]
+    types += [local.type for local in rules.program.live(snapshot.site, snapshot.calls)]
     return zip(snapshot.variables + snapshot.locals, types, strict=True)
 
 

@@ -8,8 +8,8 @@ from functools import cache
 from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.sets import Words
 from tabletop.backends.wasm.wat import Value, load, value
+from tabletop.compiler.ir import calls, walk
 from tabletop.compiler.ir import nodes as ir
-from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.program import Program
 
 
@@ -102,7 +102,7 @@ class CardTables:
 def _constants(program: Program) -> tuple[set[int], set[tuple[int, ...]]]:
     """The sets of cards that the rules name, and their tables that have an entry for each card."""
     sets, tables = set[int](), set[tuple[int, ...]]()
-    reads = (expr for statement in walk.statements(program.body) for expr in walk.reads(statement))
+    reads = (expr for statement in calls.statements(program.body) for expr in walk.reads(statement))
     for part in (part for expr in reads for part in walk.subexpressions(expr)):
         if isinstance(part, ir.Const) and part.wide:
             sets.add(part.value)
