@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 
 from tabletop import chance
 from tabletop.backends.wasm.emitter import NO_FAULT, AnyOffer, Emitter
@@ -23,6 +24,7 @@ FAILED, NEXT_HAND, GAME_OVER = range(3)
 
 _WHOLE_RANGE = 16  # of a longer range of numbers, the network is offered only a few
 _MOST_WORK = 100_000_000  # in one playout
+_MANY_POLICIES = 32
 _SIGNATURE_STEP = 1_000_003
 
 
@@ -143,9 +145,17 @@ class PlayoutEmitter(Emitter):
             code.jump(again)
 
     def _policy(self, ask: ir.Ask) -> str:
-        """A choice that was written once has one policy, wherever it was inlined."""
-        verbs = [(a.verb, *(p.local.type for p in a.parameters)) for a in ask.alternatives]
-        key = (ask.place, *verbs, *((local.type, local == ask.player) for local in ask.live))
+        """A choice that was written once has one policy, wherever it was inlined.
+
+        Policies are slow to compile and to train. So once there are many, later choices share by
+        their verbs, and at last by the types of their arguments alone, and read no locals.
+        """
+        types = tuple(tuple(p.local.type for p in a.parameters) for a in ask.alternatives)
+        verbs = (types, *(alternative.verb for alternative in ask.alternatives))
+        key: object = (ask.place, verbs, *((one.type, one == ask.player) for one in ask.live))
+        if key not in self._policies and len(self._policies) >= _MANY_POLICIES:
+            has_room = verbs in self._policies or len(self._policies) < 2 * _MANY_POLICIES
+            key, ask = verbs if has_room else types, replace(ask, live=())
         if key not in self._policies:
             name, with_scores = f"policy{len(self._policies)}", not self._has_hands
             self._policies[key] = Policy(

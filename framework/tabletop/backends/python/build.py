@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping
 from functools import cache
+from types import FunctionType
 from typing import Any
 
 from tabletop.backends.machine import Mode, MoveMakers
@@ -99,7 +101,8 @@ class Build:
         self, source: str, expressions: Expressions, faults: tuple[Diagnostic, ...]
     ) -> dict[str, Any]:
         names = runtime.names(self.program, faults) | expressions.constants
-        exec(compile(source, "<rules>", "exec"), names)
+        for definition in re.split(r"\n(?=def )", source):
+            _define(definition, names)
         return names
 
     def _fresh_cells(self) -> Cells:
@@ -111,6 +114,24 @@ class Build:
             cells[first : first + variable.size] = [variable.initial] * variable.size
         cells[layout.sets : layout.first_local] = layout.gathered
         return cells
+
+
+def _define(definition: str, names: dict[str, Any]) -> None:
+    """Adds a function that is compiled when it is first called. Most of a large game seldom is."""
+    name = definition[len("def ") : definition.index("(")]
+    function = names[name] = FunctionType(_first_call.__code__, names, name)
+
+    def compiled() -> Generated:
+        made: dict[str, FunctionType] = {}
+        exec(compile(definition, "<rules>", "exec"), names, made)
+        function.__code__ = made[name].__code__  # so that whatever holds it pays nothing more
+        return function
+
+    function.__kwdefaults__ = {"compiled": compiled}
+
+
+def _first_call(*arguments: object, compiled: Callable[[], Generated]) -> object:
+    return compiled()(*arguments)
 
 
 def _by_verb(takes: Mapping[str, Generated]) -> Generated:
