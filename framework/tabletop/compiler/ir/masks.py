@@ -7,6 +7,7 @@ from tabletop.compiler.ir import nodes as ir
 
 _LONGEST_TABLE = 300
 _LARGEST_MASK = 400
+_MOST_CASES = 6
 
 
 class _NeedsLoop(Exception):
@@ -21,6 +22,32 @@ def passing(test: ir.Expr, card: ir.Local, cards: int) -> ir.Expr | None:
         return _Masker(card, cards).mask(test)
     except _NeedsLoop:
         return None
+
+
+def passing_by_cases(test: ir.Expr, card: ir.Local, cards: int) -> ir.Expr | None:
+    """As `passing`, but the card may also pick a cell, as in `count(row[card.suit])`.
+
+    Then it joins a set for each cell, which pays only in machine code.
+    """
+    if found := passing(test, card, cards):
+        return found
+    cells = ir.Load | ir.Contents | ir.Size | ir.CardAt
+    indexes = (walk.operands(e)[0] for e in walk.subexpressions(test) if isinstance(e, cells))
+    index = next((i for i in indexes if isinstance(i, ir.Lookup) and i.index == card), None)
+    if index is None or len(values := sorted(set(index.table[:cards]))) > _MOST_CASES:
+        return None
+
+    def given(value: int) -> ir.Expr:
+        return fold.rewrite(test, lambda part: ir.Const(value) if part == index else None)
+
+    result: ir.Expr = fold.EMPTY
+    for value in values:
+        if (found := passing(given(value), card, cards)) is None:
+            return None
+        holders = fold.mask_of(tuple(int(entry == value) for entry in index.table[:cards]))
+        these = fold.binary("intersect", found, ir.Const(holders, wide=True))
+        result = fold.binary("union", result, these)
+    return result
 
 
 def total(worth: ir.Expr, card: ir.Local, cards: ir.Expr) -> ir.Expr | None:

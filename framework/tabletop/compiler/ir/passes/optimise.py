@@ -9,6 +9,7 @@ from tabletop.compiler.ir.passes.propagate import propagated
 from tabletop.compiler.ir.passes.prune import pruned, without_notes
 from tabletop.compiler.ir.passes.regroup import regrouped
 from tabletop.compiler.ir.passes.tabulate import tabulated
+from tabletop.compiler.ir.passes.vectorise import vectorised
 from tabletop.compiler.ir.program import Program
 
 
@@ -21,5 +22,5 @@ def optimised(program: Program, *, resumable: bool) -> Program:
     program = without_notes(program)
     cards = len(program.cards)
     body = pruned(propagated(program, resumable))
-    body = without_branches(tabulated(body, cards), cards)
+    body = without_branches(tabulated(vectorised(body, cards), cards), cards)
     return replace(program, body=regrouped(body, cards))
