@@ -205,6 +205,10 @@ class Emitter(ABC):
                 with self._leavable(label), code.loop() as again:
                     self.body(body)
                     code.jump(again)
+            case ir.Repeat(_, _, ir.Local(low=0) as times, (ir.Tick(fault, steps),)):
+                # All that `vectorise` leaves of a loop: its steps, which are counted in one go.
+                code.set(self._ticks, self._ticks + values.number(times) * steps)
+                values.fail(fault, self._ticks.compare("gt_s", limits.STEPS_BETWEEN_CHOICES))
             case ir.Repeat():
                 self._repeat(statement)
             case ir.Exit(label):
