@@ -1,33 +1,56 @@
-"""Compares the back ends on many more random programs than the tests do.
+"""Compares the back ends and the evaluator on many more random programs than the tests do.
 
-Usage: python tests/backends/fuzz_back_ends.py FIRST_SEED LAST_SEED
+It prints each program on which they differ, and why each refused one was refused.
 """
 
+import argparse
 import sys
 import tempfile
 import traceback
 from collections import Counter
 from pathlib import Path
 
-from random_rules import ruleset_text
-from test_back_ends_agree import lockstep, whole_games, written
+from comparison import compare_all, whole_games, written
+from random_rules import FEATURES, ruleset_text
 
 import tabletop
 
-if __name__ == "__main__":
+
+def try_program(folder, text, seen):
+    try:
+        game = written(folder, text)
+    except tabletop.RulesError as refusal:
+        seen["refused"] += 1
+        return str(refusal.diagnostics[0])
+    try:
+        games = compare_all(game, game.default_players, range(4), most_moves=60)
+        whole_games(game, game.default_players, 2)
+    except Exception:
+        seen["failed"] += 1
+        numbered = (f"{n:4} | {line}\n" for n, line in enumerate(text.splitlines(), 1))
+        return "".join(numbered) + traceback.format_exc(limit=-1)
+    seen["moves"] += sum(len(played.chosen) for played in games)
+    seen["faulting" if any(played.fault for played in games) else "sound"] += 1
+    return None
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("first_seed", type=int)
+    parser.add_argument("last_seed", type=int)
+    parser.add_argument("--without", nargs="+", choices=list(FEATURES), default=[])
+    parser.add_argument("--secrets", action="store_true", help="add hidden cards and choices")
+    given = parser.parse_args()
+    features = [name for name in FEATURES if name not in given.without]
     seen = Counter()
     with tempfile.TemporaryDirectory() as folder:
-        for seed in range(int(sys.argv[1]), int(sys.argv[2]) + 1):
-            try:
-                game = written(Path(folder), ruleset_text(seed))
-                outcomes = whole_games(game, game.default_players, 6)
-                seen["moves in lockstep"] += lockstep(game, game.default_players, [1, 2])
-                seen["faulting" if any(each.fault for each in outcomes) else "sound"] += 1
-            except tabletop.RulesError as refusal:
-                seen["refused"] += 1
-                print(f"seed {seed}:\n{refusal.diagnostics[0]}")
-            except Exception:
-                seen["failed"] += 1
-                print(f"seed {seed}:\n{traceback.format_exc(limit=-2)}")
+        for seed in range(given.first_seed, given.last_seed + 1):
+            text = ruleset_text(seed, features, given.secrets)
+            if report := try_program(Path(folder), text, seen):
+                print(f"seed {seed}:\n{report}", flush=True)
     print(dict(seen))
-    sys.exit(bool(seen["failed"]))
+    return bool(seen["failed"])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,179 @@
+"""Plays one game on both back ends and on the evaluator, and fails at the first difference."""
+
+import random
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import evaluator
+from evaluator.values import as_integer
+
+import tabletop
+from tabletop.backends.factory import python_machine, wasm_machine
+from tabletop.backends.wasm.random_games import RandomGames, RandomGamesModule
+from tabletop.compiler.ir.program import OVER
+from tabletop.simulation import stepped
+from tabletop.simulation.job import Job
+
+
+class Move(str):
+    """All that a back end needs of a move."""
+
+    def __new__(cls, verb, codes):
+        move = super().__new__(cls, " ".join([verb, *map(str, codes)]))
+        move._verb, move._codes = verb, codes
+        return move
+
+
+@dataclass
+class Played:
+    """What both back ends did with one seed."""
+
+    seed: int
+    stops: list = field(default_factory=list)  # a snapshot and the legal moves, at each stop
+    chosen: list = field(default_factory=list)  # the index of each move made
+    fault: tuple | None = None
+
+
+def written(folder, text):
+    path = folder / "trial.rules"
+    path.write_text(text, encoding="utf-8")
+    return tabletop.load(path)
+
+
+def whole_games(game, players, games):
+    """Compares the outcomes of the simulator's random games, and gives them."""
+    job = Job.of(game, players, 5, None, False, "python")
+    compiled = RandomGames(RandomGamesModule(game.program(players)), job.seed)
+    outcomes = [stepped.play(job, game, number, None) for number in range(games)]
+    assert [compiled.outcomes(number, 1)[0] for number in range(games)] == outcomes
+    return outcomes
+
+
+def lockstep(game, players, seeds, most_moves=150):
+    """Compares the back ends' whole states at every choice, and gives a `Played` for each seed."""
+    program = game.program(players)
+
+    def makers(alternative):
+        are_cards = [parameter.local.type.kind == "card" for parameter in alternative.parameters]
+
+        def make(codes):
+            """A move names a card by its first copy."""
+            pairs = zip(codes, are_cards, strict=True)
+            named = (program.cards.index(program.cards[n]) if card else n for n, card in pairs)
+            return Move(alternative.verb, tuple(map(int, named)))
+
+        return make
+
+    python, wasm = python_machine(program, makers), wasm_machine(program, makers)
+    machines, spares = [python, wasm], [python.copy(), wasm.copy()]
+    return [_play(machines, spares, seed, most_moves) for seed in seeds]
+
+
+def _play(machines, spares, seed, most_moves):
+    chooser, played = random.Random(seed), Played(seed)
+    played.fault = _agreed(_fault_of(machine.start, seed) for machine in machines)
+    while not played.fault:
+        snapshot = _agreed(machine.snapshot() for machine in machines)
+        if chooser.random() < 0.3:  # a spare holds some other moment's leftovers
+            which = chooser.randrange(len(machines))
+            machines[which], spares[which] = spares[which], machines[which]
+            machines[which].load(snapshot)
+        legal = _agreed(list(machine.legal) for machine in machines)
+        played.stops.append((snapshot, legal))
+        if snapshot.site == OVER or len(played.chosen) == most_moves:
+            break
+        played.chosen.append(chooser.randrange(len(legal)))
+        move = legal[played.chosen[-1]]
+        played.fault = _agreed(_fault_of(machine.apply, move) for machine in machines)
+    return played
+
+
+def _agreed(results):
+    python, wasm = results
+    assert python == wasm, f"Python gives {python}, but WebAssembly gives {wasm}"
+    return python
+
+
+def _fault_of(action, argument):
+    try:
+        action(argument)
+    except tabletop.RulesError as fault:
+        return fault.diagnostics
+    return None
+
+
+class _NoMoreMoves(Exception):
+    pass
+
+
+def evaluate_again(game, players, played):
+    """Makes the same moves on the evaluator, which must stop in the same states or fault alike."""
+    program, made = game.program(players), 0
+
+    def compare(found):
+        if isinstance(found, evaluator.Fault):
+            ours = {"fault": _line(found.place)}
+        else:
+            ours = _of_table(table, *found)
+        if made == len(played.stops):
+            theirs = {"fault": _line(played.fault[0].place)}
+        else:
+            theirs = _of_snapshot(program, *played.stops[made])
+        if ours.keys() != theirs.keys() or ours.get("fault") != theirs.get("fault"):
+            reason = played.fault[0].message if "fault" in theirs else "no fault"
+            differences = f"{found if 'fault' in ours else 'no fault'} against {reason}"
+            differences += f" {theirs.get('fault', '')}"
+        else:
+            differences = {key: (ours[key], theirs[key]) for key in ours if ours[key] != theirs[key]}
+        assert ours == theirs, (
+            f"with seed {played.seed}, after {made} moves, the evaluator and the back ends "
+            f"differ: {differences}"
+        )
+
+    def choose(seat, legal):
+        nonlocal made
+        compare((seat, legal))
+        if made == len(played.chosen):
+            raise _NoMoreMoves
+        made += 1
+        return played.chosen[made - 1]
+
+    table = evaluator.set_table(game.ruleset, players, game.options, played.seed, choose)
+    with suppress(_NoMoreMoves):
+        try:
+            evaluator.play(table)
+        except evaluator.Fault as fault:
+            compare(fault)
+        else:
+            compare((OVER, []))
+
+
+def _line(place):
+    return f"{place.source.name}:{place.line}"
+
+
+def _of_table(table, seat, legal):
+    """Scores and winners are among the variables."""
+    state = {"to move": seat, "legal moves": [Move(*move) for move in legal]}
+    state["random stream"] = table.hand_key, table.stream
+    for name, family in table.zones.items():
+        state[name] = tuple(tuple(zone.cards) for zone in family.cells())
+    for name, family in table.variables.items():
+        state[name] = tuple(as_integer(variable.value) for variable in family.cells())
+    return state
+
+
+def _of_snapshot(program, snapshot, legal):
+    state = {"to move": snapshot.to_move, "legal moves": legal}
+    state["random stream"] = snapshot.hand_key, snapshot.stream
+    for families, cells in (program.zones, snapshot.zones), (program.variables, snapshot.variables):
+        for family in families:
+            state[family.name] = cells[family.base : family.base + family.size]
+    return state
+
+
+def compare_all(game, players, seeds, most_moves=150):
+    games = lockstep(game, players, seeds, most_moves)
+    for played in games:
+        evaluate_again(game, players, played)
+    return games

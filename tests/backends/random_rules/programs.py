@@ -1,0 +1,268 @@
+"""Writes the functions, statements and choices of a random ruleset."""
+
+from contextlib import contextmanager
+
+from random_rules import forms, preamble
+from random_rules.expressions import MOST_PARTS, MOST_PASSES, ExpressionWriter, Function
+
+PARAMETER_KINDS = [
+    *forms.VALUE_KINDS,
+    *("number", "number", "card", "player", "never", "zone", "pile", "numbers", "seats", "alike"),
+]
+
+
+class ProgramWriter(ExpressionWriter):
+    def __init__(self, seed, features, secrets):
+        super().__init__(seed, features, secrets)
+        self.seed, self.secrets = seed, secrets
+        self.risk = self.random.choice([0, 0, 0.04, 0.15])
+        self.lines = []
+        self.indent = 0
+        self.in_loop = False
+        self.gives = None  # of the function being written
+
+    def text(self):
+        players = self.random.choice([1, 2, 3, 4, 4, 5])
+        packs = self.random.choice([1, 1, 1, 2, 2, 3, 6])
+        self.leaves |= {"small": ["1"] if packs > 1 else ["2", "(1 + total % 2)"], "alike": []}
+        declarations = preamble.DECLARATIONS.format(
+            seed=self.seed,
+            players=players,
+            teams="teams 2" if players == 4 and self.chance(0.5) else "",
+            packs=packs,
+            without=self.random.choice(["2C", "2C, 4H, KS"]),
+        )
+        self.write(declarations + preamble.SECRET_DECLARATIONS * self.secrets)
+        self.write(preamble.HELPERS)
+        for acts in (False, False, False, True, True, True):
+            kinds = ["number", "truth", "alike", self.random.choice(forms.VALUE_KINDS)]
+            self.function(self.random.choice(kinds + ["number", "nothing"] * acts), acts)
+            if len(self.functions) == 2:
+                self.function("restrictions", acts=False)
+        self.rules()
+        goal = self.random.choice(["lowest score wins", "highest score wins"])
+        self.write("\n" + goal + self.random.choice(["", "", " if flag"]))
+        return "\n".join([*self.lines, ""])
+
+    def write(self, text):
+        self.lines += ["    " * self.indent + line for line in text.split("\n")]
+
+    @contextmanager
+    def under(self, head, **changes):
+        self.write(head)
+        with self.scope(indent=self.indent + 1, **changes):
+            yield
+
+    # Functions
+
+    def rules(self):
+        self.write(preamble.RULES.format(dealt=self.random.randint(2, 5)))
+        if self.secrets:
+            self.write(preamble.SECRET_DEAL)
+        with self.scope(indent=2, may_act=True, parts=0):
+            for function in self.random.sample(self.functions, len(self.functions)):
+                if function.gives != "restrictions":
+                    self.use(function)
+                if self.chance(0.5):
+                    self.random.choice([self.statement, self.ask, self.loop])()
+            self.ask()
+            if self.chance(0.2):
+                self.write(self.fill(self.pick("outer_statement", ["shuffle heap"]), 1))
+
+    def use(self, function):
+        """Calls a function, and keeps its result where it will be compared."""
+        gives = self.random.choice(forms.VALUE_KINDS) if function.gives == "alike" else None
+        gives = gives or function.gives
+        with self.scope(acts=self.may_act):
+            call = self.call_of(function, gives, 1)
+        form = self.random.choice(forms.USES[gives])
+        self.write(self.fill(form, 1).replace("?", call))
+
+    def function(self, gives, acts):
+        kinds = self.random.choices(PARAMETER_KINDS, k=self.random.randint(0, 3))
+        kinds += ["alike", "alike"] if gives == "alike" else []
+        kinds += self.random.choice([[], ["text"], ["target"]]) if acts else []
+        name = f"f{len(self.functions)}"
+        with self.scope(parts=0, work=0, may_act=acts, gives=gives):
+            for kind in kinds:
+                self.declare(kind, is_assignable=kind in forms.BRANCHES)
+            parameters = self.names.copy()
+            head = f"define {name}({', '.join(parameter.text for parameter in parameters)})"
+            if gives in forms.BRANCHES and not acts and self.chance(0.25):
+                self.write(f"{head} = {self.result()}")
+            else:
+                with self.under(head + ":"):
+                    self.function_body(gives, acts)
+            self.functions.append(Function(name, parameters, gives, acts, self.parts, self.work))
+        self.write("")
+
+    def function_body(self, gives, acts):
+        if gives == "restrictions":
+            self.restrictions(self.random.randint(1, 2))
+            return
+        for text in (name.text for name in self.names if name.kind == "text"):
+            self.write(f'announce "{{{text}}}, then."')
+        for target in (name.text for name in self.names if name.kind == "target"):
+            self.write(f"deal 1 to {target} if stock")
+        for _ in range(self.random.randint(1, 2)):
+            self.statement()
+        if acts:
+            self.random.choice([self.ask, self.loop, self.simple])()
+        if gives != "nothing":
+            self.write(f"return {self.result()}")
+
+    def result(self):
+        form = {"cards": "({cards!} - [])", "number": "{number!} % 1000"}
+        return self.fill(form.get(self.gives, f"{{{self.gives}!}}"), 2)
+
+    # Statements
+
+    def block(self):
+        for _ in range(self.random.randint(1, 2)):
+            self.statement()
+
+    def statement(self):
+        nested = self.indent - (1 if self.gives else 2)
+        ways = [self.local, self.assign]
+        ways += [self.leave] * (self.in_loop or (nested > 0 and bool(self.gives))) * 2
+        ways += [self.simple, self.simple, self.simple, self.procedure] * self.may_act
+        if nested < 3 and self.parts < (100 if self.gives else MOST_PARTS):
+            compound = [self.branch, self.loop, *[self.ask] * self.may_act]
+            ways += compound * (2 if nested == 0 else 1)
+        if self.may_act and self.chance(self.risk):
+            self.write(self.fill(self.random.choice(forms.RISKY_STATEMENTS), 3))
+        elif self.may_act and self.secrets and self.chance(0.3):
+            self.write(self.fill(self.random.choice(forms.SECRET_STATEMENTS), 1))
+        else:
+            self.random.choice(ways)()
+
+    def simple(self):
+        self.write(self.fill(self.pick("statement", forms.STATEMENTS), 2))
+
+    def procedure(self):
+        with self.scope(acts=True):
+            self.write(self.call("nothing", 1) or self.fill("note({number!})", 2))
+
+    def local(self):
+        kind = self.random.choice(forms.VALUE_KINDS)
+        value = self.fill(f"{{{kind}!}}", 2)
+        self.write(f"{self.declare(kind, is_assignable=True)} = {value}")
+
+    def assign(self):
+        """To a local or a parameter."""
+        if not (names := [name for name in self.names if name.is_assignable]):
+            self.local()
+            return
+        name = self.random.choice(names)
+        ways = {
+            "number": ["= {number!} % 1000", "+= {number!} % 9", "-= 1"],
+            "cards": ["= {cards!}", "+= {copy}", "-= {card!}"],
+        }
+        way = self.random.choice(ways.get(name.kind, [f"= {{{name.kind}!}}"]))
+        self.write(f"{name.text} {self.fill(way, 2)}")
+
+    def leave(self):
+        if self.gives and (not self.in_loop or self.chance(0.6)):
+            jump = "return" if self.gives == "nothing" else f"return {self.result()}"
+        else:
+            jump = self.random.choice(["break", "continue"])
+        self.write(jump + self.fill(" if {truth!}", 2))
+
+    def branch(self):
+        for head in ("if {truth!}:", "elif {truth!}:", "else:"):
+            if head.startswith("if") or self.chance(0.4):
+                with self.under(self.fill(head, 2)):
+                    self.block()
+
+    def loop(self):
+        if self.passes > MOST_PASSES:
+            self.assign()
+            return
+        counter = None
+        with self.scope():
+            if self.chance(0.15):
+                head = self.fill("repeat {number!} % 4:", 1)
+            elif self.chance(0.2):
+                counter = self.declare("number")
+                self.write(f"{counter} = 0")
+                head = self.fill(f"until {counter} > 2 or {{truth!}}:", 1)
+            else:
+                kind = self.random.choice(["number", "player", *forms.DOMAINS])
+                with self.scope(acts=self.may_act):
+                    domain = self.domain(kind, 1)
+                if kind == "card" and self.may_act:  # a pile may not change in a loop over it
+                    domain = f"({domain} - [])"
+                head = f"for {self.declare(kind)} in {domain}"
+                head += self.fill(self.random.choice([":", ":", " if {truth!}:"]), 1)
+            with self.loop_scope(), self.under(head, in_loop=True):
+                if counter:
+                    self.write(f"{counter} += 1")
+                if self.may_act and self.chance(0.3):
+                    self.ask()
+                self.block()
+
+    # Choices
+
+    def ask(self):
+        if self.chance(0.15):
+            self.write(self.fill(forms.SEVERAL_CARDS, 1))
+        else:
+            way = self.ask_number if self.chance(0.25) else self.ask_among_verbs
+            way(self.fill("ask {player!}", 1))
+
+    def ask_number(self, ask):
+        """The parameter keeps its value, or sets a local of its name."""
+        if self.chance(0.5):
+            self.write(f"{ask} to bid {self.declare('number')} in 1 to 4")
+            return
+        value = self.expression("number", 1)
+        name = self.declare("number")
+        self.write(f"{name} = {value}\n{ask}:\n    to bid {name} in 1 to 4\n    to pass")
+
+    def ask_among_verbs(self, ask):
+        with self.under(ask + ":"):
+            for verb in self.random.sample(["play", "bid", "name"], self.random.randint(1, 2)):
+                self.alternative(verb)
+            if self.chance(0.3):
+                self.write(self.fill(self.pick("guarded_move", forms.GUARDED_MOVES), 0))
+            if not self.chance(self.risk):
+                self.write("to pass")
+
+    def alternative(self, verb):
+        with self.scope():
+            parameters = []
+            for _ in range(self.random.choice([0, 1, 1, 1, 2])):
+                kind = self.random.choice(["card", "card", "number", "number", "player", "suit"])
+                if kind == "card" and not any(" to " in earlier for earlier in parameters):
+                    form = self.random.choice(["from {zone} to {target}", "from {zone}"])
+                    domain = self.fill(form, 0)
+                else:
+                    domain = f"in {self.domain(kind, 1)}"
+                parameters.append(f"{self.declare(kind)} {domain}")
+            with self.under(f"to {verb} {', '.join(parameters)}".rstrip() + ":"):
+                if "locals_in_restrictions" in self.features and self.chance(0.2):
+                    self.local_among_restrictions()
+                with self.scope(passes=self.passes * 6 ** len(parameters)):
+                    self.restrictions(self.random.randint(0, 2))
+                self.block()
+
+    def local_among_restrictions(self):
+        self.restrictions(self.random.randint(0, 1))
+        value = self.expression("number", 2)
+        name = self.declare("number")
+        self.write(f'{name} = {value}\nforbid {name} % 5 == 0 "No."')
+
+    def restrictions(self, count):
+        cards = [name.text for name in self.names if name.kind == "card"]
+        for _ in range(count):
+            if self.chance(0.3) and (call := self.call("restrictions", 1)):
+                self.write(call)
+            elif cards and self.chance(0.4):
+                tests = ["suit is hearts", "pips > 8", "rank is not ace"]
+                with self.under(self.fill("if {truth}:", 0)):
+                    for test in self.random.sample(tests, 2):
+                        self.write(f'if able {cards[-1]}.{test} "No."')
+            else:
+                word = self.random.choice(["require", "forbid", "if able", "if able"])
+                when = self.random.choice(["", "", " if {truth}"])
+                self.write(self.fill(f'{word} {{truth}} "No."{when}', 2))
