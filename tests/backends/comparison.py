@@ -110,29 +110,24 @@ def evaluate_again(game, players, played):
     """Makes the same moves on the evaluator, which must stop in the same states or fault alike."""
     program, made = game.program(players), 0
 
-    def compare(found):
-        if isinstance(found, evaluator.Fault):
-            ours = {"fault": _line(found.place)}
-        else:
-            ours = _of_table(table, *found)
+    def compare(ours, why=""):
         if made == len(played.stops):
-            theirs = {"fault": _line(played.fault[0].place)}
+            [diagnostic] = played.fault
+            theirs, told = {"fault": diagnostic.place.line}, diagnostic.message
         else:
-            theirs = _of_snapshot(program, *played.stops[made])
-        if ours.keys() != theirs.keys() or ours.get("fault") != theirs.get("fault"):
-            reason = played.fault[0].message if "fault" in theirs else "no fault"
-            differences = f"{found if 'fault' in ours else 'no fault'} against {reason}"
-            differences += f" {theirs.get('fault', '')}"
-        else:
-            differences = {key: (ours[key], theirs[key]) for key in ours if ours[key] != theirs[key]}
-        assert ours == theirs, (
-            f"with seed {played.seed}, after {made} moves, the evaluator and the back ends "
-            f"differ: {differences}"
-        )
+            theirs, told = _of_snapshot(program, *played.stops[made]), ""
+        if "fault" in ours.keys() | theirs.keys():
+            ours, theirs = ({"fault": side.get("fault")} for side in (ours, theirs))
+        differences = [
+            f"{key}: {ours.get(key)} in the evaluator, {theirs.get(key)} in the back ends"
+            for key in ours | theirs
+            if ours.get(key) != theirs.get(key)
+        ]
+        assert not differences, f"seed {played.seed}, {made} moves in: {differences} {why} {told}"
 
     def choose(seat, legal):
         nonlocal made
-        compare((seat, legal))
+        compare(_of_table(table, seat, legal))
         if made == len(played.chosen):
             raise _NoMoreMoves
         made += 1
@@ -143,13 +138,9 @@ def evaluate_again(game, players, played):
         try:
             evaluator.play(table)
         except evaluator.Fault as fault:
-            compare(fault)
+            compare({"fault": fault.place.line}, fault)
         else:
-            compare((OVER, []))
-
-
-def _line(place):
-    return f"{place.source.name}:{place.line}"
+            compare(_of_table(table, OVER, []))
 
 
 def _of_table(table, seat, legal):

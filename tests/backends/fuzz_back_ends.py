@@ -23,7 +23,7 @@ def try_program(folder, text, seen):
         seen["refused"] += 1
         return str(refusal.diagnostics[0])
     try:
-        games = compare_all(game, game.default_players, range(4), most_moves=60)
+        games = compare_all(game, game.default_players, range(6), most_moves=60)
         whole_games(game, game.default_players, 2)
     except Exception:
         seen["failed"] += 1

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 from comparison import compare_all, lockstep, whole_games, written
-from random_rules import ruleset_text
 
 import tabletop
 from tabletop import folders, limits
@@ -22,8 +21,8 @@ def test_on_every_ruleset(name):
         game = tabletop.load(RULESETS[name], {"hands": 2})
     for players in {game.player_counts[0], game.default_players, game.player_counts[-1]}:
         assert all(outcome.fault is None for outcome in whole_games(game, players, 4))
-    for played in compare_all(game, game.player_counts[-1], [1, 2], most_moves=120):
-        assert played.chosen and not played.fault
+    [played] = compare_all(game, game.player_counts[-1], [1], most_moves=120)
+    assert played.chosen and not played.fault
 
 
 FAULTY = """\

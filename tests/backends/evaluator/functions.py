@@ -5,6 +5,7 @@ from evaluator.table import Frame
 from evaluator.values import (
     NONE,
     Card,
+    Cards,
     Fault,
     Member,
     Span,
@@ -156,18 +157,28 @@ def reduce(word, node, frame):
 
 
 def _passes(clauses, frame, in_pile_order, blanks):
-    """A frame for each combination that passes. Notes the `none` of each name's type in `blanks`."""
+    """A frame for each combination that passes. `blanks` gets the nothing of each name's type."""
     if not clauses:
         yield frame
         return
     clause, *rest = clauses
     domain = expressions.evaluate(clause.domain, frame)
-    if isinstance(domain, Span) and domain.kind:
-        blanks[clause.name.text] = Member(domain.kind)
+    blanks[clause.name.text] = _blank_member(domain)
     for member in members(domain, in_pile_order):
         inner = frame.with_names({clause.name.text: member})
         if clause.condition is None or expressions.truth_of(clause.condition, inner):
             yield from _passes(rest, inner, in_pile_order, blanks)
+
+
+def _blank_member(domain):
+    match domain:
+        case Span():
+            return domain.kind and Member(domain.kind)
+        case Subsets():
+            return Cards()
+        case list():
+            return like(domain[0], None) if domain else Card()
+    return Card()
 
 
 def _best(node, frames, better):

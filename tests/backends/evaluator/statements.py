@@ -168,7 +168,7 @@ def find_cards(cards, sources, node, table):
     for card in listed or ():
         if card.number != NONE or isinstance(cards, Card):  # a list may have gaps
             wanted.add(table.copy_in(card.number, left - wanted))
-    if cards is None or not wanted <= left:
+    if not wanted <= left:
         raise Fault(node, "not in the zone")
     return [(number, zone) for number, zone in held if number in wanted]
 

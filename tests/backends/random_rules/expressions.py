@@ -45,8 +45,7 @@ class ExpressionWriter:
         self.passes = 1  # how often the part being written may run
         self.may_act = False  # in a `{kind!}` of this function
         self.acts = False  # in the blank being filled
-        self.leaves = dict(forms.LEAVES)
-        self.leaves |= {"risky": forms.RISKY, "around_risky": forms.AROUND_RISKY}
+        self.leaves = forms.LEAVES | {"risky": forms.RISKY, "around_risky": forms.AROUND_RISKY}
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -136,7 +135,10 @@ class ExpressionWriter:
             if function.parts <= min(MOST_PARTS_OF_A_CALLEE, MOST_PARTS - self.parts)
             if function.work * self.passes <= MOST_WORK_OF_A_CALL
         ]
-        return self.call_of(self.random.choice(fitting), gives, depth) if fitting else None
+        if not fitting:
+            return None
+        weights = [1 if f.gives == "alike" else 6 if f.acts else 3 for f in fitting]
+        return self.call_of(self.random.choices(fitting, weights)[0], gives, depth)
 
     def call_of(self, function, gives, depth):
         self.parts += function.parts

@@ -50,7 +50,7 @@ BRANCHES = {
         *("first({number} for <any> if {truth})", "sum(count(@) for <cards> if {truth})"),
         *("[{number}, 5, {number}][1 + {number} % 3]", "count(deck - {cards})"),
         *("((big / 2 + big / 3) % 97)", "(big / 65536 * (big % 30000) % 89)"),
-        *("((big - big % 1000) / 9999999)", "(number({trap}) if {never} else {number})"),
+        *("((big / 2 - big % 1000) / 9999999)", "(number({trap}) if {never} else {number})"),
     ],
     "truth": [
         *("({number} < {number})", "({number} >= {number})", "({number} == {number})"),
@@ -85,8 +85,7 @@ BRANCHES = {
     "suit": ["{card}.suit", "(diamonds + {number})", "highest(@ for <suit> by {number})"],
     "rank": ["{card}.rank", "(king + {number})", "max(@.rank for <card>)"],
     "tone": ["(plain + {number})", "first($ for $ in tone if {truth})"],
-    # The checker gives these any one type at each call of their function.
-    "alike": [],
+    "alike": [],  # parameters of any one type, which differs from call to call
 }
 
 DOMAINS = {
@@ -113,16 +112,28 @@ STATEMENTS = [
     *("deal 1 to {target} if stock", "deal 2 to {target} if count(stock) > 1"),
     *("deal min(count(heap), 3) from heap to {zone}", "move heap.top to {zone} if heap"),
     *("move heap.bottom from heap to {pile} at 1 if heap", "move pool to stock", "reveal pool"),
-    *("move {zone} to {zone}", "move [$ for $ in {zone} if $.pips > {number}] to {zone}"),
-    *("announce {text}", "move pool to row[3]", "move QS from pool to heap if QS in pool"),
+    *("move {zone} to {zone}", "move [$ for $ in pool if $.pips > {number}] to {zone}"),
+    "$ = {player}\nmove [c for c in $.fan if c.suit is not {suit}] to {zone}",
+    *('announce "{total} so far."', "move pool to row[3]", "move QS from pool to heap if QS in pool"),
     "move first(c for c in pool) to heap at 1 + {number} % (count(heap) + 1) if pool",
     "$ = {pile}.top\nmove $ to {zone} if $ is not none",
     "for $ in 1 to 3:\n    note($) if $ < 3 and count(row[$ + 1]) > 1",
 ]
 
+# A number that depends on a value, `?`.
+AS_NUMBER = {
+    "number": "?",
+    "card": "?.pips",
+    **dict.fromkeys(["cards", "zone", "pile"], "count(?)"),
+    **dict.fromkeys(["truth", "player", "suit", "tone"], "number(?)"),
+    "rank": "number(? > 8)",
+    "numbers": "sum($ for $ in ?)",
+    "seats": "first($.seat for $ in ?)",
+}
+
 # What to do with the result of a call, `?`.
 USES = {
-    "number": ["note(?)", "note({number} - ?)", "total = (total * 3 + ?) % 1000", "note(? - total)"],
+    "number": ["note(?)", "note({number} - ?)", "total = (total + ?) % 1000", "note(? - total)"],
     "truth": ["flag = ?", "note(total + number(?))", "flag = {truth} and ?"],
     "card": ["marked = ?", "note(position(?, heap))"],
     "cards": ["noted = ?", "noted = pool + ?"],
@@ -144,7 +155,7 @@ AROUND_RISKY = [
     *("({risky} % 9 + bump())", "(bump() - {risky} % 9)", "max({risky}, {number})"),
 ]
 RISKY_STATEMENTS = [
-    *["note({around_risky})"] * 6,
+    *["note({around_risky})"] * 14,
     *("dial = {number}", "deal {number} to {zone}", "move {card} from {zone} to {zone}"),
     *("move {cards} from {zone} to {zone}", 'fail "It went wrong." if {truth} and {truth}'),
     *("marked = random({cards})", "end game if {truth} and {truth}", "end game if {truth}"),
@@ -194,12 +205,13 @@ FEATURES = {
             'to skim $ from (pool - pool):\n    require nobody.chips > 0 "No."',
             'to raise $ in 1 to total % 3:\n    require 6 / (total % 3) > 3 "No."',
             'to top $ from row[3] to pool:\n    if able 6 / count(row[3]) > 2 "No."',
-            'to pair $ in suits, more in 1 to total % 2:\n    forbid $ is hearts + 4 / (total % 2) "No."',
+            "to pair $ in 1 to 3, more in 1 to total % 2:\n"
+            '    forbid $ / (total % 2) == 2 "No."',
         ],
     },
     # Far too many cards to go through all their subsets.
     "large_subsets": {
-        "outer_statement": [
+        "last_statement": [
             "note(count($ for $ in subsets([c for c in deck if c.pips < 9], {small})))",
             "noted = first($ for $ in subsets(deck, {small}) if sum(c.pips for c in $) > 12)",
         ],

@@ -15,7 +15,7 @@ class ProgramWriter(ExpressionWriter):
     def __init__(self, seed, features, secrets):
         super().__init__(seed, features, secrets)
         self.seed, self.secrets = seed, secrets
-        self.risk = self.random.choice([0, 0, 0.04, 0.15])
+        self.risk = self.random.choice([0, 0, 0.03, 0.08])
         self.lines = []
         self.indent = 0
         self.in_loop = False
@@ -35,7 +35,7 @@ class ProgramWriter(ExpressionWriter):
         self.write(declarations + preamble.SECRET_DECLARATIONS * self.secrets)
         self.write(preamble.HELPERS)
         for acts in (False, False, False, True, True, True):
-            kinds = ["number", "truth", "alike", self.random.choice(forms.VALUE_KINDS)]
+            kinds = ["number", "number", "truth", "alike", self.random.choice(forms.VALUE_KINDS)]
             self.function(self.random.choice(kinds + ["number", "nothing"] * acts), acts)
             if len(self.functions) == 2:
                 self.function("restrictions", acts=False)
@@ -66,8 +66,25 @@ class ProgramWriter(ExpressionWriter):
                 if self.chance(0.5):
                     self.random.choice([self.statement, self.ask, self.loop])()
             self.ask()
-            if self.chance(0.2):
-                self.write(self.fill(self.pick("outer_statement", ["shuffle heap"]), 1))
+            self.observe(self.names)
+        with self.scope(indent=1, may_act=True, parts=0):
+            if self.chance(0.3):
+                self.write(self.fill(self.pick("last_statement", ["shuffle heap"]), 1))
+            self.gamble()
+
+    def gamble(self):
+        """A fault ends the game, so most of what may fault comes last, a little in each game."""
+        with self.under("repeat 3:"), self.under("ask dealer to risk way in 1 to 6:"):
+            for way in range(1, 7):
+                with self.under(f"if way == {way}:"):
+                    self.risky()
+
+    def observe(self, names):
+        """Lets these names decide what is compared, so that they must be kept until here."""
+        for name in names:
+            if name.kind in forms.AS_NUMBER:
+                number = self.fill(forms.AS_NUMBER[name.kind], 0).replace("?", name.text)
+                self.write(f"note({number})" if self.may_act else f"mix = (mix + {number}) % 999")
 
     def use(self, function):
         """Calls a function, and keeps its result where it will be compared."""
@@ -88,7 +105,7 @@ class ProgramWriter(ExpressionWriter):
                 self.declare(kind, is_assignable=kind in forms.BRANCHES)
             parameters = self.names.copy()
             head = f"define {name}({', '.join(parameter.text for parameter in parameters)})"
-            if gives in forms.BRANCHES and not acts and self.chance(0.25):
+            if gives in forms.BRANCHES and self.chance(0.15):
                 self.write(f"{head} = {self.result()}")
             else:
                 with self.under(head + ":"):
@@ -104,10 +121,15 @@ class ProgramWriter(ExpressionWriter):
             self.write(f'announce "{{{text}}}, then."')
         for target in (name.text for name in self.names if name.kind == "target"):
             self.write(f"deal 1 to {target} if stock")
+        if not acts:
+            self.write("mix = 0")
         for _ in range(self.random.randint(1, 2)):
             self.statement()
         if acts:
-            self.random.choice([self.ask, self.loop, self.simple])()
+            self.random.choice([self.ask, self.ask, self.loop, self.simple])()
+        self.observe(self.names)
+        if not acts:
+            self.write(f"return {'mix' if gives == 'number' else self.result()} if mix % 3 > 0")
         if gives != "nothing":
             self.write(f"return {self.result()}")
 
@@ -118,8 +140,10 @@ class ProgramWriter(ExpressionWriter):
     # Statements
 
     def block(self):
+        known = len(self.names)
         for _ in range(self.random.randint(1, 2)):
             self.statement()
+        self.observe(self.names[max(0, known - 1) :])
 
     def statement(self):
         nested = self.indent - (1 if self.gives else 2)
@@ -130,7 +154,7 @@ class ProgramWriter(ExpressionWriter):
             compound = [self.branch, self.loop, *[self.ask] * self.may_act]
             ways += compound * (2 if nested == 0 else 1)
         if self.may_act and self.chance(self.risk):
-            self.write(self.fill(self.random.choice(forms.RISKY_STATEMENTS), 3))
+            self.risky()
         elif self.may_act and self.secrets and self.chance(0.3):
             self.write(self.fill(self.random.choice(forms.SECRET_STATEMENTS), 1))
         else:
@@ -138,6 +162,9 @@ class ProgramWriter(ExpressionWriter):
 
     def simple(self):
         self.write(self.fill(self.pick("statement", forms.STATEMENTS), 2))
+
+    def risky(self):
+        self.write(self.fill(self.random.choice(forms.RISKY_STATEMENTS), 3))
 
     def procedure(self):
         with self.scope(acts=True):
