@@ -32,6 +32,10 @@ class Place:
         return f"{self.source.name}:{self.line}:{self.column}"
 
     @property
+    def text(self) -> str:
+        return self.line_text[self.column - 1 : self.column - 1 + self.length]
+
+    @property
     def line_text(self) -> str:
         lines = self.source.text.split("\n", self.line)
         return lines[self.line - 1] if self.line <= len(lines) else ""

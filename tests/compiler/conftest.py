@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 import tabletop
-from tabletop.compiler.check import lower, outline
+from tabletop.compiler.pipeline import compile_game
 from tabletop.compiler.syntax import read_ruleset
 
 HEAD = """game "Trial"
@@ -38,10 +38,7 @@ def findings(write):
     """The errors of a game, or if it has none, its warnings."""
 
     def findings(text):
-        ruleset = read_ruleset(write(text))
-        try:
-            return list(lower(ruleset, outline(ruleset, {}), 3).warnings)
-        except tabletop.RulesError as error:
-            return list(error.diagnostics)
+        problems = compile_game(read_ruleset(write(text)), {}, 3, thorough=True).problems
+        return list(problems.errors + problems.tolerated or problems.warnings)
 
     return findings

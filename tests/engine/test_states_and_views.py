@@ -11,7 +11,7 @@ from playing import codes, positions
 from small_games import written
 
 import tabletop
-from tabletop.compiler import check
+from tabletop.compiler.pipeline import compile_game
 from tabletop.compiler.ir import nodes as ir
 from tabletop.engine import probe
 from tabletop.engine.history.recorder import Recorder
@@ -190,7 +190,7 @@ def test_a_persistent_list_reads_like_a_list():
 
 
 def test_a_trace_sees_each_line_once_as_it_runs(game):
-    program, lines = check.lower(game.ruleset, game.outline, 4, traced=True).program, []
+    program, lines = compile_game(game.ruleset, {}, 4, traced=True).program, []
 
     def note(state, place):
         lines.append((place.line_text.strip(), len(state.cards("stock"))))

@@ -10,7 +10,7 @@ from complaints import complaints
 from paths import ROOT
 
 import tabletop
-from tabletop.compiler.check.scenarios import own_tests
+from tabletop.compiler.resolve.game import own_tests
 from tabletop.compiler.syntax import read_ruleset
 from tabletop.testing import check_game
 

@@ -6,18 +6,17 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from tabletop.card_sets import set_of
-from tabletop.compiler.check.scenario_steps import Given, Stack
-from tabletop.compiler.ir import fold, walk
+from tabletop.compiler.ir import calls, fold, walk
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
 from tabletop.compiler.ir.types import CARD, CARDS, NONE, NUMBER, Variable, Zone
+from tabletop.compiler.lower.scenario_steps import Given, Stack
 from tabletop.diagnostics import Diagnostic, Place, Source, error
-from tabletop.limits import COMPILED_SIZE
 
 _NOWHERE = Place(Source("", ""))
 _STOCK = 0
 _ORDERED, _USED = fold.ZERO, fold.ONE  # the two counts of stacks
-_FIRST_FREE_LOCAL = COMPILED_SIZE * 2
+_FIRST_FREE_LOCAL = 2**31
 
 
 class CardArranger:
@@ -36,13 +35,13 @@ class CardArranger:
         self._counts = Variable(
             "test stacks", cells, None, 1, slots, "all", _NOWHERE, NUMBER, 0, 0, most, True
         )
-        body = self._stacked(program.body) if stacks else program.body
+        body = program.body
+        if stacks:
+            body = calls.rewritten(body, lambda code, _: self._stacked(code))
         self._unstarted = replace(
-            program,
+            program.with_body(body),
             zones=(*program.zones, aside) if program.zones else (),
             variables=(*program.variables, self._counts),
-            body=body,
-            choices=walk.asks(body),
             faults=tuple(self._faults),
         )
         self._cells = [

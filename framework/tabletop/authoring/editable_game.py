@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from tabletop.card_sets import members
-from tabletop.compiler.check.scenario_steps import Scenario
-from tabletop.compiler.check.values import Value
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.types import CARD, CARDS, NONE
+from tabletop.compiler.lower.meanings import Value
+from tabletop.compiler.lower.scenario_steps import Scenario
 from tabletop.engine import probe
 from tabletop.engine.events import Names, in_words
 from tabletop.engine.rulebook import Rulebook
@@ -15,9 +15,10 @@ from tabletop.engine.state import State
 
 
 class EditableGame:
-    def __init__(self, rules: Rulebook, scenario: Scenario) -> None:
+    def __init__(self, rules: Rulebook, scenario: Scenario, seed: int) -> None:
         self.rules = rules
-        self.state = State._begin(rules, scenario.set_up.seed)
+        self.state = State._begin(rules, seed)
+        self.seed = seed
         self._scenario = scenario
         self._locals: dict[int, int] = {}
         self._is_settled = True
@@ -79,7 +80,7 @@ class EditableGame:
         exprs = (expr for statement in walk.statements(code) for expr in walk.reads(statement))
         used = {local for expr in exprs for local in walk.locals_in(expr)}
         # A local that this code may only assign to must keep its value if it does not.
-        used |= {s.local for s in walk.statements(code) if isinstance(s, ir.Assign)}
+        used |= {local for s in walk.statements(code) for local in walk.assigned(s)}
         first = (ir.Assign(one, ir.Const(int(self.read(one)), one.type is CARDS)) for one in used)
         return (*first, *code)
 

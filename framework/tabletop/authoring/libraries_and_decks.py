@@ -3,21 +3,28 @@
 from __future__ import annotations
 
 import contextlib
+from dataclasses import replace
 from pathlib import Path
 
 from tabletop import catalogue
+from tabletop.compiler.pipeline import compile_game
+from tabletop.compiler.problems import Problems
 from tabletop.compiler.syntax import tree
-from tabletop.compiler.syntax.blocks import parse_module
+from tabletop.compiler.syntax.blocks import parse_file
 from tabletop.compiler.syntax.decks import read_deck
+from tabletop.compiler.syntax.rulesets import read_library
 from tabletop.compiler.syntax.sources import read_source
-from tabletop.diagnostics import RulesError
+from tabletop.compiler.types.game import check_uncalled
+from tabletop.diagnostics import Diagnostic, RulesError
 from tabletop.wording import counted
 
 _OF_A_GAME = (tree.Title, tree.Players, tree.Rules, tree.Goal)
+_STAND_IN = 'game "Any"\nplayers 2\ndeck "french"\nrules:\n    end game\nhighest score wins\n'
+_WITH_STAND_IN = "no game beside it uses it, so it was checked with the French deck"
 
 
 def about_library_or_deck(path: Path) -> str | None:
-    """`None` if the file is a game. Raises `RulesError` at a mistake."""
+    """`None` if the file is a game. Raises `RulesError` with every mistake."""
     if path.suffix.lower() in (".yaml", ".yml"):
         deck = read_deck(path.stem, read_source(path, str(path)))
         return f"{path} is a sound deck of {counted(sum(deck.copies), 'card')}."
@@ -25,7 +32,8 @@ def about_library_or_deck(path: Path) -> str | None:
 
 
 def _is_library(path: Path) -> bool:
-    declarations = parse_module(read_source(path, str(path))).declarations
+    parsed = parse_file(read_source(path, str(path)))
+    declarations = parsed.module.declarations
     for node in declarations:
         if isinstance(node, _OF_A_GAME) or (isinstance(node, tree.Use) and node.extends):
             return False
@@ -35,16 +43,40 @@ def _is_library(path: Path) -> bool:
 
 
 def _about_library(path: Path) -> str:
-    """Its functions are checked only where a game calls them."""
-    users = [str(game) for game in _games_using(path.resolve())]
-    advice = "\n  ".join(["name a game that uses it:", *users]) if users else "`use` it in a game."
-    return f"{path} is a library, and its syntax is sound. To check or test the rest, {advice}"
+    """A deck's words and a game's own functions are known only to a game that uses it."""
+    users = _games_using(path)
+    found = Problems()
+    for ruleset in users.values():
+        found.add(*_mistakes_in(path, ruleset))
+    if not users:
+        mistakes = _mistakes_in(path, read_library(path, _STAND_IN))
+        found.add(*(replace(one, notes=(*one.notes, _WITH_STAND_IN)) for one in mistakes))
+    found.raise_errors()
+    advice = "\n  ".join(["name a game that uses it:", *map(str, users)])
+    advice = advice if users else "`use` it in a game."
+    return f"{path} is a library, and no faults were found in it. To play or test it, {advice}"
 
 
-def _games_using(library: Path) -> list[Path]:
-    found = []
-    for game in sorted(library.parent.parent.glob("*.rules")):
+def _mistakes_in(library: Path, ruleset: tree.Ruleset) -> list[Diagnostic]:
+    made = compile_game(ruleset, {})
+    if made.typed:
+        functions = made.globals.resolved.functions
+        uncalled = (one for one in functions if one not in made.typed.symbols)
+        check_uncalled(made.globals, uncalled, made.problems)
+    mistakes = made.problems.errors + made.problems.tolerated
+    return [one for one in mistakes if _is_file(one.place.source.name, library)]
+
+
+def _games_using(library: Path) -> dict[Path, tree.Ruleset]:
+    found = {}
+    for game in sorted(library.resolve().parent.parent.glob("*.rules")):
         with contextlib.suppress(RulesError):
-            if any(Path(m.source.name) == library for m in catalogue.read(game).modules):
-                found.append(game.relative_to(Path.cwd()) if Path.cwd() in game.parents else game)
+            game = game.relative_to(Path.cwd()) if Path.cwd() in game.parents else game
+            ruleset = catalogue.read(game)
+            if any(_is_file(module.source.name, library) for module in ruleset.modules):
+                found[game] = ruleset
     return found
+
+
+def _is_file(name: str, path: Path) -> bool:
+    return Path(name).resolve() == path.resolve()

@@ -11,8 +11,8 @@ from itertools import count
 from tabletop.authoring.compilations import Compilations, Options, Setting
 from tabletop.authoring.random_play import RandomGame, play_out
 from tabletop.authoring.wording import table_sizes, written
-from tabletop.compiler.check.scenarios import own_tests
 from tabletop.compiler.ir import calls
+from tabletop.compiler.resolve.game import own_tests
 from tabletop.diagnostics import Diagnostic, Place, RulesError
 from tabletop.engine.rulebook import Rulebook
 
@@ -42,15 +42,16 @@ class RulesetCheck:
         self.games = 0
         settings = list(self._settings())
         for setting in settings:
-            compilation = self._compilations[setting]
+            problems = self._compilations[setting].problems
             self.sizes.append(setting.players)
-            for diagnostic in compilation.errors + compilation.warnings:
+            warnings = () if problems.errors else problems.warnings
+            for diagnostic in (*problems.errors, *problems.tolerated, *warnings):
                 self._add(diagnostic, setting)
-            if any("compiled game is past the limit" in e.message for e in compilation.errors):
+            if problems.is_past_limit:
                 return  # it would be as slow to find that again in every setting
         self._read_tests()
-        if not self._compilations[Setting(self.outline.default_players)].errors:
-            playable = [setting for setting in settings if not self._compilations[setting].errors]
+        if compilations.usual.finished:
+            playable = [setting for setting in settings if compilations[setting].finished]
             for setting in playable:
                 self._play(setting, moves // len(playable), _SECONDS / len(playable))
 
@@ -79,22 +80,17 @@ class RulesetCheck:
     def _read_tests(self) -> None:
         for test in own_tests(self._compilations.ruleset):
             try:
-                compilation, _ = self._compilations.scenario(test)
+                self._compilations.scenario(test)
             except RulesError as mistakes:
                 for diagnostic in mistakes.diagnostics:
                     self._add(diagnostic)
-                continue
-            # A function that only tests call is not unused.
-            for function in compilation.lowering.used:
-                if not isinstance(function, str):
-                    self._found.pop((function.node.place, "warning"), None)
 
     def _play(self, setting: Setting, moves: int, seconds: float) -> None:
         """Whole games may outlast random players, so there it is the hands that must end."""
         program = self._compilations[setting].program
-        loop = self._compilations[setting].lowering.declared.hands_loop()
+        loop = self.outline.hands_loop
         if loop and not calls.falls_through(program.body):
-            self._add(Diagnostic("these hands can never come to an end", loop.place), setting)
+            self._add(Diagnostic("these hands can never come to an end", loop), setting)
             return
         rules = Rulebook(self._compilations.game, program)
         hands = None if not loop or self.outline.options["hands"] else _HANDS

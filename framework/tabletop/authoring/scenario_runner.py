@@ -8,15 +8,16 @@ from itertools import takewhile
 from random import Random
 
 from tabletop.authoring.arrange_cards import CardArranger
-from tabletop.authoring.compilations import Compilation, Compilations
+from tabletop.authoring.compilations import Compilations
 from tabletop.authoring.editable_game import EditableGame, says
 from tabletop.authoring.random_play import LONGEST_GAME
 from tabletop.authoring.wording import turn_of, written
-from tabletop.compiler.check import scenario_steps as steps
-from tabletop.compiler.check.scenarios import own_tests
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.types import CARDS
+from tabletop.compiler.lower import scenario_steps as steps
+from tabletop.compiler.pipeline import Compilation
+from tabletop.compiler.resolve.game import own_tests
 from tabletop.diagnostics import Diagnostic, IllegalMove, Place, RulesError, printable
 from tabletop.engine.rulebook import Rulebook
 
@@ -41,17 +42,21 @@ def run_tests(compilations: Compilations) -> Iterator[Verdict]:
     shared: dict[Compilation, Rulebook] = {}  # among the tests that stack nothing
     for test in own_tests(compilations.ruleset):
         try:
-            compilation, scenario = compilations.scenario(test)
+            set_up, compilation, scenario = compilations.scenario(test)
+            program = compilation.program
+            assert scenario
             stacks = [step for step in scenario.steps if isinstance(step, steps.Stack)]
             first = len(list(takewhile(lambda s: isinstance(s, steps.Stack), scenario.steps)))
-            arranger = CardArranger(compilation.program, stacks)
+            arranger = CardArranger(program, stacks)
             if stacks:
                 rules = Rulebook(game, arranger.program(first))
             else:
                 rules = shared[compilation] = shared.get(compilation) or Rulebook(
                     game, arranger.program(0)
                 )
-            _ScenarioRun(EditableGame(rules, scenario), arranger, scenario, first).run()
+            _ScenarioRun(
+                EditableGame(rules, scenario, set_up.seed), arranger, scenario, first
+            ).run()
         except (RulesError, _Unmet) as failure:
             yield Verdict(test.name, str(failure))
         else:
@@ -68,7 +73,7 @@ class _ScenarioRun:
         self._scenario = scenario
         self._stacks = stacks
         self._given: set[int] = set()
-        self._random = Random(scenario.set_up.seed)
+        self._random = Random(game.seed)
 
     def run(self) -> None:
         for step in self._scenario.steps[self._stacks :]:

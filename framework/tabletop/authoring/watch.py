@@ -12,7 +12,7 @@ from pathlib import PurePath
 from tabletop.authoring.face_up import face_up
 from tabletop.authoring.random_play import LONGEST_GAME, RandomPlay
 from tabletop.authoring.wording import turn_of
-from tabletop.compiler.check import lower
+from tabletop.compiler.pipeline import compile_game
 from tabletop.diagnostics import IllegalMove, Place, RulesError, printable
 from tabletop.engine import probe
 from tabletop.engine.game import Game
@@ -42,7 +42,7 @@ class Watch:
     def __init__(self, game: Game, players: int, seed: int, ask: Callable[[], str | None]) -> None:
         game.program(players)  # refuses a wrong table size
         self._game, self._seed, self._ask = game, seed, ask
-        self._program = lower(game.ruleset, game.outline, players, traced=True).program
+        self._program = compile_game(game.ruleset, game.options, players, traced=True).program
         self._random = RandomPlay(seed)
         self._step = "line", 1
         self._lines_to_run: int | None = 0  # None while it runs by moves

@@ -9,8 +9,8 @@ from typing import Any
 
 from tabletop.backends.machine import InspectableMachine
 from tabletop.cards import Deck
-from tabletop.compiler import check
 from tabletop.compiler.ir.program import Program
+from tabletop.compiler.pipeline import compile_game
 from tabletop.compiler.syntax import ruleset_from_texts
 from tabletop.compiler.syntax.tree import Ruleset
 from tabletop.engine.cell_directory import NoSuchThing
@@ -26,7 +26,9 @@ class Game:
 
     def __init__(self, ruleset: Ruleset, options: Mapping[str, object] | None = None) -> None:
         self.ruleset = ruleset
-        self.outline = outline = check.outline(ruleset, options or {})
+        compiled = compile_game(ruleset, options or {})
+        self._programs = {compiled.program.players: compiled.program}
+        self.outline = outline = compiled.outline
         self.name: str = ruleset.name
         self.title: str = outline.title
         self.summary: str = outline.summary
@@ -38,9 +40,7 @@ class Game:
         self.lowest_wins: bool = outline.lowest_wins
         self.deck: Deck | None = ruleset.deck
         self._given_options = dict(options or {})
-        self._programs: dict[int, Program] = {}
         self._rulebooks: dict[int, Rulebook] = {}
-        self.program(self.default_players)
 
     def start(self, players: int | None = None, seed: int | None = None) -> State:
         """A game at its first choice. Without a seed, the deal is a fresh one."""
@@ -55,8 +55,8 @@ class Game:
         """The checked rules for one table size. For the framework's own use."""
         players = self._table_size(players)
         if players not in self._programs:
-            lowered = check.lower(self.ruleset, self.outline, players)
-            self._programs.setdefault(players, lowered.program)
+            compiled = compile_game(self.ruleset, self.options, players)
+            self._programs.setdefault(players, compiled.program)
         return self._programs[players]
 
     def _state(self, rules: Rulebook, origin: Origin, machine: InspectableMachine[Move]) -> State:

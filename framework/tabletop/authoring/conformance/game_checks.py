@@ -14,9 +14,6 @@ from tabletop.authoring.conformance.secrecy_checks import check_secrecy, refusal
 from tabletop.authoring.face_up import all_cards, face_up
 from tabletop.authoring.random_play import LONGEST_GAME, RandomPlay
 from tabletop.card_sets import members
-from tabletop.compiler.check.declarations import Declarations
-from tabletop.compiler.check.problems import Problems
-from tabletop.compiler.syntax import tree
 from tabletop.engine.game import Game
 from tabletop.engine.moves.move import Move
 from tabletop.engine.state import State
@@ -60,8 +57,7 @@ def _check_result(end: State) -> None:
     scores = end.scores
     best = min(scores) if end.game.lowest_wins else max(scores)
     leaders = [seat for seat, score in enumerate(scores) if score == best]
-    goal = Declarations(end.game.ruleset, Problems()).single(tree.Goal)
-    allowed = [leaders, []] if goal and goal.condition else [leaders]
+    allowed = [leaders] if end.game.outline.always_has_winner else [leaders, []]
     require(end.winners in allowed, f"the scores are {scores}, but the winners are {end.winners}")
 
 

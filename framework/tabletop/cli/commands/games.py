@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletop import catalogue
-from tabletop.compiler.check import outline
+from tabletop.compiler.resolve.outline import read_outline
 from tabletop.diagnostics import TabletopError, printable
 from tabletop.wording import runs_of
 
@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _describe(name: str, path: Path) -> dict[str, Any]:
     try:
-        game = outline(catalogue.read(path), {})
+        game = read_outline(catalogue.read(path), {})
     except TabletopError as fault:
         return {"name": name, "path": str(path), "error": str(fault)}
     return {

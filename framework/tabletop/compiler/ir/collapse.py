@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from tabletop.compiler.ir import fold, walk
+from tabletop.compiler.ir import calls, fold, marks, walk
 from tabletop.compiler.ir import nodes as ir
 
 _LARGEST_RESULT = 120
 _MOST_STATEMENTS = 80
+_LOOPS = (ir.Loop, ir.Repeat)
 
 
 class _TooMuch(Exception):
@@ -24,8 +25,8 @@ class _Rest:
     after: _Rest | None
 
 
-def collapse(code: ir.Body, result: ir.Expr, keep: set[int]) -> ir.Expr | None:
-    """What `result` is after `code`, unless that loops, has effects or a block labelled in `keep`.
+def collapse(code: ir.Body, result: ir.Expr) -> ir.Expr | None:
+    """What `result` is after `code`, unless that loops, has effects or makes something public.
 
     Nothing else may read the locals that the code assigns.
     """
@@ -39,7 +40,7 @@ def collapse(code: ir.Body, result: ir.Expr, keep: set[int]) -> ir.Expr | None:
     def run(body: ir.Body, after: _Rest | None, known: dict[ir.Local, ir.Expr]) -> ir.Expr:
         nonlocal budget
         for number, statement in enumerate(body, 1):
-            budget -= not isinstance(statement, ir.Trace)
+            budget -= not isinstance(statement, ir.Trace | ir.Call | marks.Mark)
             if budget < 0:
                 raise _TooMuch
             match statement:
@@ -50,8 +51,13 @@ def collapse(code: ir.Body, result: ir.Expr, keep: set[int]) -> ir.Expr | None:
                     test = fold.substitute(test, known)
                     sides = run(then, rest, known), run(otherwise, rest, known)
                     return small(fold.select(test, *sides))
-                case ir.Block(label, inner) if label not in keep:
+                case ir.Block(label, inner) if not isinstance(statement, marks.Public):
                     return run(inner, _Rest(body[number:], label, after), known)
+                case ir.Call(function, arguments, results) if not calls.does(function, *_LOOPS):
+                    given = (fold.substitute(argument, known) for argument in arguments)
+                    known = known | dict(zip(function.parameters, given, strict=True))
+                    copies = map(ir.Assign, results, function.results)
+                    return run(function.body, _Rest((*copies, *body[number:]), None, after), known)
                 case ir.Exit(label):
                     while after and after.label != label:
                         after = after.after

@@ -7,8 +7,8 @@ up as a table.
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, reduce
 
 from tabletop import limits
 from tabletop.compiler.ir import nodes as ir
@@ -173,13 +173,14 @@ def negate(test: ir.Expr) -> ir.Expr:
 
 
 def binary(name: ir.BinaryOperator, left: ir.Expr, right: ir.Expr) -> ir.Expr:
+    if name in ("and", "or") and isinstance(left, ir.Const):
+        # Before fusing, since a lookup would still work out the right side's index.
+        return right if bool(left.value) == (name == "and") else left
     if name in _BINARY and (fused := _fuse(_BINARY[name], name in _GIVES_SET, left, right)):
         return fused
     if name in ("add", "mul", "union", "intersect", "eq", "ne") and isinstance(left, ir.Const):
         left, right = right, left
     match name, left, right:
-        case "and" | "or", ir.Const(value), _:
-            return right if bool(value) == (name == "and") else left
         case "and" | "or", _, ir.Const(value):
             if bool(value) == (name == "and"):
                 return left
@@ -278,3 +279,30 @@ def substitute(expr: ir.Expr, values: dict[ir.Local, ir.Expr]) -> ir.Expr:
 def unchecked(expr: ir.Expr) -> ir.Expr:
     """For an expression that is known to pass its checks."""
     return rewrite(expr, lambda e: unchecked(e.value) if isinstance(e, ir.Checked) else None)
+
+
+def passes(expr: ir.Expr) -> ir.Expr:
+    """A test, which cannot fault itself, of whether an expression passes its checks."""
+    if not can_fault(expr):
+        return TRUE
+    first, *others = walk.operands(expr)
+    value = unchecked(first)
+    match expr:
+        case ir.Checked(_, low, high):
+            above, below = binary("le", ir.Const(low), value), binary("le", value, ir.Const(high))
+            rest = binary("and", above, below)
+        case ir.Select(_, then, otherwise):
+            rest = select(value, passes(then), passes(otherwise))
+        case ir.Binary("and" | "or" as name, _, right):
+            rest = binary("or", negate(value) if name == "and" else value, passes(right))
+        case _:
+            rest = passes(others[0]) if others else TRUE
+    return binary("and", passes(first), rest)
+
+
+def balanced(name: ir.BinaryOperator, exprs: Sequence[ir.Expr]) -> ir.Expr:
+    """Joins expressions in order, into a tree that stays shallow however many there are."""
+    if len(exprs) <= 4:
+        return reduce(lambda a, b: binary(name, a, b), exprs)
+    half = len(exprs) // 2
+    return binary(name, balanced(name, exprs[:half]), balanced(name, exprs[half:]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tabletop import limits
 from tabletop.compiler.ir import fold, walk
 from tabletop.compiler.ir import nodes as ir
 
@@ -16,12 +17,29 @@ class _NeedsLoop(Exception):
 
 def passing(test: ir.Expr, card: ir.Local, cards: int) -> ir.Expr | None:
     """The set, among card numbers below `cards`, or None if only a loop can find it."""
+    test = _with_exact_sums(test)
     if fold.can_fault(test):
         return None
     try:
         return _Masker(card, cards).mask(test)
     except _NeedsLoop:
         return None
+
+
+def _with_exact_sums(test: ir.Expr) -> ir.Expr:
+    """A set is found without working out each card's sum, so there is none to overflow."""
+
+    def exact(part: ir.Expr) -> ir.Expr | None:
+        match part:
+            case ir.Binary("mul"):
+                return part  # its operands must keep to 32 bits
+            case ir.Checked(
+                ir.Binary("add" | "sub"), limits.SMALLEST_NUMBER, limits.LARGEST_NUMBER
+            ):
+                return fold.rewrite(part.value, exact)
+        return None
+
+    return fold.rewrite(test, exact)
 
 
 def passing_by_cases(test: ir.Expr, card: ir.Local, cards: int) -> ir.Expr | None:

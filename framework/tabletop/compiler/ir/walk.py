@@ -184,7 +184,3 @@ def with_reads(statement: ir.Statement, change: Callable[[ir.Expr], ir.Expr]) ->
         if is_read and (changed := change(expr)) is not expr:
             changes[field] = ir.At(part.zone, changed) if isinstance(part, ir.At) else changed
     return replace(statement, **changes) if changes else statement
-
-
-def asks(body: ir.Body) -> tuple[ir.Ask, ...]:
-    return tuple(s for s in statements(body) if isinstance(s, ir.Ask))

@@ -44,6 +44,15 @@ def read_ruleset(path: Path, installed: Installed = dict) -> tree.Ruleset:
     return _RulesetReader(lookup).ruleset(path.stem, key, source)
 
 
+def read_library(path: Path, game: str) -> tree.Ruleset:
+    """A library, as it would be used by a game with this text."""
+    folder = path.resolve().parent
+    lookup = FolderLookup(folder.parent if folder.name == "lib" else folder, SHIPPED, dict)
+    reader, key = _RulesetReader(lookup), "game.rules"
+    reader.read(_PATTERNS["library"].format(path.stem), read_source(path, str(path)), game=key)
+    return reader.ruleset(path.stem, key, Source(key, game))
+
+
 def ruleset_from_texts(name: str, texts: Mapping[str, str]) -> tree.Ruleset:
     """Rebuilds a ruleset from its `texts`, which may be a stranger's, and reads no file."""
     nowhere = Place(Source(f"{name}.rules", ""))
@@ -69,7 +78,7 @@ class _RulesetReader:
         self.lost_modules = 0
 
     def ruleset(self, name: str, key: str, source: Source) -> tree.Ruleset:
-        self._read(key, source, game=key)
+        self.read(key, source, game=key)
         deck, faulty_deck_words = self._deck()
         files = [source.name for source in self.sources.values()]
         files += [fault.place.source.name for fault in self.faults]
@@ -87,7 +96,7 @@ class _RulesetReader:
             faulty_deck_words,
         )
 
-    def _read(self, key: str, source: Source, game: str) -> None:
+    def read(self, key: str, source: Source, game: str) -> None:
         """`game` is the file itself, or for a library the game that led to it."""
         self.sources[key] = source
         try:
@@ -125,7 +134,7 @@ class _RulesetReader:
             word = "extend" if use.extends else "use"
             raise error(f"this `{word}` makes a cycle", use.place, "remove one link", [note])
         if key not in self.sources:
-            self._read(key, source, key if use.extends else game)
+            self.read(key, source, key if use.extends else game)
 
     def _deck(self) -> tuple[Deck | None, frozenset[str] | None]:
         """The deck, or else the words of a faulty one."""

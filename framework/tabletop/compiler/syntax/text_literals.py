@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.tokens import Token, scan
 from tabletop.diagnostics import Place, error
+from tabletop.wording import plural
 
 FieldParser = Callable[[Sequence[Token]], tree.Expr]
 
@@ -56,7 +57,7 @@ def _field(text: str, place: Place, parse_field: FieldParser | None) -> tree.Fie
         if len(forms) > 2 or not all(form[:1].isalpha() for form in forms):
             hint = "write `{n:trick}`, or `{n:penny/pence}` to spell the plural"
             raise error("a word for the unit must follow this `:`", place, hint)
-        unit = (forms[0], forms[1] if len(forms) == 2 else forms[0] + "s")
+        unit = (forms[0], forms[1] if len(forms) == 2 else plural(forms[0]))
     if "#" in code or '"' in code:
         raise error("a comment or text cannot stand between braces", place)
     tokens = list(scan(place.source, place.line, code.rstrip(), place.column))

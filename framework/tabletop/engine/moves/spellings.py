@@ -10,6 +10,7 @@ from itertools import product
 from tabletop.cards import Card, Rank, Suit
 from tabletop.compiler.ir.program import Program
 from tabletop.compiler.ir.types import Type
+from tabletop.wording import plural
 
 Spellings = dict[str, list[int]]
 
@@ -47,7 +48,7 @@ def spellings_of(type: Type, program: Program, faces: Iterable[int], partly: boo
         ranks = list(enumerate(program.deck.ranks))
         exact = {n: (rank.name, rank.code) for n, rank in ranks}
         loose = {
-            n: [*_rank(rank), f"{rank.name}s", f"{rank.name}es", f"{rank.code}s"]
+            n: [*_rank(rank), f"{rank.name}s", f"{rank.name}es", plural(rank.name), f"{rank.code}s"]
             for n, rank in ranks
         }
     else:

@@ -78,7 +78,7 @@ class _Liveness:
                 return ir.If(s.test, then, otherwise), if_true | if_false
             case ir.Block():
                 body, live = self.run(s.body, live, {**exits, s.label: live}, marking)
-                return ir.Block(s.label, body), live
+                return replace(s, body=body), live
             case ir.Loop():
                 exits = {**exits, s.label: live}
                 body, live = self.run(s.body, 0, exits, marking=False)

@@ -14,6 +14,16 @@ def without_notes(program: Program) -> Program:
     return program.with_body(pruned(program.body))
 
 
+def reachable(body: ir.Body) -> ir.Body:
+    """Without what follows a statement that never goes on."""
+    kept = []
+    for statement in body:
+        kept.append(walk.with_bodies(statement, reachable))
+        if not calls.falls_through((kept[-1],)):
+            break
+    return tuple(kept)
+
+
 def pruned(body: ir.Body) -> ir.Body:
     return calls.rewritten(body, _Pruner().function)
 

@@ -1,0 +1,141 @@
+"""What lowering tells the later stages, in the IR itself.
+
+Each is a block that nothing leaves early, so it runs as its body does. The secrecy stage removes
+every `Mark`, and the pass that guards loops removes every `Pass`. No back end sees one.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir import walk
+from tabletop.diagnostics import Place
+
+
+@dataclass(frozen=True)
+class _Plain(ir.Block):
+    label: int = field(default=-1, kw_only=True)
+    body: ir.Body = field(default=(), kw_only=True)
+
+
+@dataclass(frozen=True)
+class Pass(_Plain):
+    """Stands directly in a loop. The statements after it are one pass of that loop."""
+
+    most: int | None  # how many passes there can be
+    place: Place
+    is_while: bool = False
+
+
+@dataclass(frozen=True)
+class Mark(_Plain):
+    pass
+
+
+@dataclass(frozen=True)
+class Steered(Mark):
+    """An author's `if` or loop, whose course these values decide."""
+
+    tests: tuple[ir.Expr, ...]
+    place: Place
+    loop: int | None = None  # the label of the `while` round it, if it is that loop's test
+
+
+@dataclass(frozen=True)
+class WorksOut(Mark):
+    """The result depends on all that the body assigns to it, and may on every test in the body."""
+
+    result: ir.Local
+    follows_tests: bool
+
+
+@dataclass(frozen=True)
+class Follows(Mark):
+    """A local depends on these values, in a way that its assignments do not show."""
+
+    local: ir.Local
+    values: tuple[ir.Expr, ...]
+
+
+@dataclass(frozen=True)
+class Public(Mark):
+    """The body works out `public(value)`."""
+
+    told: ir.Local
+    value: ir.Expr
+
+
+@dataclass(frozen=True)
+class Shown(Mark):
+    """Everyone has just seen these cards."""
+
+    cards: ir.Expr
+    place: Place
+    together: bool
+
+
+@dataclass(frozen=True)
+class Stores(Mark):
+    """The body is one `Store`."""
+
+    place: Place
+    is_unbounded: bool
+    together: bool
+
+
+@dataclass(frozen=True)
+class Announces(Mark):
+    """The body is one `Announce`."""
+
+    place: Place
+    text: Place
+
+
+@dataclass(frozen=True)
+class Premise(Mark):
+    """Code and values that decide the legal moves. The chooser must be able to work them out."""
+
+    values: tuple[ir.Expr, ...]
+    place: Place
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A restriction on a choice of one card."""
+
+    passing: ir.Expr | None  # the cards that meet it, unless only a loop can find them
+    if_able: bool
+
+
+@dataclass(frozen=True)
+class Chosen(Mark):
+    """Begins the body of every alternative, and says how its legal moves were decided."""
+
+    premises: ir.Body  # in order; they never run
+    domains: tuple[ir.Expr | None, ...]  # for each parameter, the cards that it is chosen from
+    targets: tuple[tuple[ir.At, Place], ...]  # where the chosen cards may go
+    verb_tests: tuple[ir.Expr, ...]  # each holds of any move with this verb
+    tests: tuple[ir.Expr, ...]  # each holds of this move
+    filters: tuple[Filter, ...]  # in order, if the move is one card from a plain domain
+
+
+class Unmarker:
+    """Takes the marks out of code whose secrets need no following, and out of what it calls."""
+
+    def __init__(self) -> None:
+        self._functions: dict[ir.Function, ir.Function] = {}
+
+    def __call__(self, body: ir.Body) -> ir.Body:
+        plain: list[ir.Statement] = []
+        for statement in body:
+            if isinstance(statement, Mark):
+                plain += self(statement.body)
+            elif isinstance(statement, ir.Call):
+                function = statement.function
+                if function not in self._functions:
+                    self._functions[function] = replace(function, body=self(function.body))
+                plain.append(replace(statement, function=self._functions[function]))
+            else:
+                plain.append(walk.with_bodies(statement, self))
+        return tuple(plain)

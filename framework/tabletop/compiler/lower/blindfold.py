@@ -1,0 +1,78 @@
+"""Faults where a choice reads the chooser's own part of what is `seen by others`.
+
+Whether `other.hand` is someone else's may be known only when the game runs.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tabletop.compiler.ir import calls, fold, walk
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.passes.inline import written_out
+from tabletop.compiler.ir.seats import team_of
+from tabletop.compiler.ir.types import Family
+from tabletop.compiler.lower.lowerer import Lowerer
+from tabletop.compiler.lower.meanings import Domain, Span, Value
+from tabletop.diagnostics import Place
+
+
+class Blindfold:
+    def __init__(self, cx: Lowerer, player: ir.Expr, place: Place) -> None:
+        self.cx, self.player, self.place = cx, player, place
+
+    def expr(self, expr: ir.Expr) -> ir.Expr:
+        return fold.rewrite(expr, self._guarded) if _reads_for_others(expr) else expr
+
+    def body(self, body: ir.Body) -> ir.Body:
+        """A function that reads such a thing is written out, since other callers may see it."""
+        guarded: list[ir.Statement] = []
+        for statement in body:
+            if isinstance(statement, ir.Call) and any(
+                _reads_for_others(expr)
+                for s in calls.statements((statement,))
+                for expr in walk.reads(s)
+            ):
+                guarded += self.body(written_out(statement, self.cx.out.label))
+            else:
+                guarded.append(walk.with_bodies(walk.with_reads(statement, self.expr), self.body))
+        self.cx.out.spend(len(body))
+        return tuple(guarded)
+
+    def domain(self, domain: Domain) -> Domain:
+        if isinstance(domain, Span):
+            return replace(domain, low=self.expr(domain.low), high=self.expr(domain.high))
+        return replace(domain, expr=self.expr(domain.expr)) if isinstance(domain, Value) else domain
+
+    def _guarded(self, part: ir.Expr) -> ir.Expr | None:
+        if not _is_for_others(part):
+            return None
+        if isinstance(part, ir.Load):
+            return replace(part, index=self._index(part.variable, part.index))
+        assert isinstance(part, ir.Contents | ir.CardAt | ir.Position)
+        at = ir.At(part.at.zone, self._index(part.at.zone, part.at.index))
+        if isinstance(part, ir.CardAt):
+            return ir.CardAt(at, self.expr(part.position))
+        if isinstance(part, ir.Position):
+            return ir.Position(at, self.expr(part.card))
+        return ir.Contents(at)
+
+    def _index(self, family: Family, index: ir.Expr) -> ir.Expr:
+        own = team_of(self.player, self.cx.layout.teams) if family.per == "team" else self.player
+        is_own = fold.binary("eq", fold.binary("div", index, ir.Const(family.width)), own)
+        message = f"this reads the chooser's own `{family.name}`, which they may not see"
+        fault = self.cx.out.fault(
+            message, self.place, "rule that out first, as in `forbid other is p`"
+        )
+        allowed = fold.select(is_own, fold.NOTHING, self.expr(index))
+        return ir.Checked(allowed, 0, family.size - 1, fault)
+
+
+def _reads_for_others(expr: ir.Expr) -> bool:
+    return any(map(_is_for_others, walk.subexpressions(expr)))
+
+
+def _is_for_others(expr: ir.Expr) -> bool:
+    if isinstance(expr, ir.Contents | ir.CardAt | ir.Position):
+        return expr.at.zone.seen_by == "others"
+    return isinstance(expr, ir.Load) and expr.variable.seen_by == "others"

@@ -1,0 +1,124 @@
+"""Works out the declarations, which fills in the layout."""
+
+from __future__ import annotations
+
+from tabletop import limits
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.types import CARDS, NUMBER, PLAYER, TEAM, Family, Variable, Zone
+from tabletop.compiler.lower.lowerer import Lowerer
+from tabletop.compiler.lower.pack import Pack
+from tabletop.compiler.types import tree as typed
+from tabletop.compiler.types.conversions import value_type
+from tabletop.diagnostics import Place, RulesError, error
+
+
+def lay_out(cx: Lowerer, header: typed.Header) -> None:
+    if header.teams:
+        with cx.problems.noted():
+            _form_teams(cx, header.teams)
+    for setting in header.packs:
+        with cx.problems.noted():
+            _set_packs(cx, setting)
+    in_play = cx.layout.pack.in_play
+    for setting in header.without:
+        with cx.problems.noted():
+            in_play &= ~_taken_out(cx, setting, in_play)
+    cx.layout.pack.in_play = in_play
+    for declaration in header.holders:
+        with cx.problems.noted():
+            try:
+                cx.layout.families[declaration.holder] = _family(cx, declaration)
+            finally:
+                cx.layout.families.setdefault(declaration.holder, None)
+
+
+def not_known_yet(place: Place) -> RulesError:
+    help = "it may depend only on the table size and the options"
+    return error("this must be known before the game starts", place, help)
+
+
+def _constant(cx: Lowerer, node: typed.Expr) -> int:
+    try:
+        chunk = cx.test(node)
+    finally:
+        cx.specialisations.clear()  # the layout that they were lowered for may yet change
+    if chunk.code or not isinstance(chunk.expr, ir.Const):
+        raise not_known_yet(node.place)
+    return chunk.expr.value
+
+
+def _applies(cx: Lowerer, setting: typed.Setting) -> bool:
+    return setting.condition is None or bool(_constant(cx, setting.condition))
+
+
+def _form_teams(cx: Lowerer, setting: typed.Setting) -> None:
+    if _applies(cx, setting):
+        players, count = cx.layout.players, _constant(cx, setting.value)
+        if count < 1 or players % count:
+            message = f"{players} players cannot form {count} equal teams"
+            raise error(message, setting.value.place, "end the line with `if players == ...`")
+        cx.layout.teams = tuple(seat % count for seat in range(players))
+
+
+def _set_packs(cx: Lowerer, setting: typed.Setting) -> None:
+    pack, packs = cx.layout.pack, _constant(cx, setting.value)
+    if _applies(cx, setting) and pack.deck:
+        if not 1 <= packs * sum(pack.deck.copies) <= limits.CARDS:
+            message = f"{packs} packs is not between one pack and the limit of {limits.CARDS} cards"
+            raise error(message, setting.value.place)
+        cx.layout.pack = Pack(pack.vocabulary, packs)
+
+
+def _taken_out(cx: Lowerer, setting: typed.Setting, in_play: int) -> int:
+    node, applies = setting.value, _applies(cx, setting)
+    cards = _constant(cx, node) & in_play
+    is_one = isinstance(node, typed.Convert) and value_type(node.operand) is not CARDS
+    if not applies:
+        return 0
+    if is_one and not cards:
+        raise error("the deck has no more copies of this card to take out", node.place)
+    return 1 << cards.bit_length() - 1 if is_one else cards
+
+
+def _family(cx: Lowerer, node: typed.HolderDeclaration) -> Family:
+    layout, holder = cx.layout, node.holder
+    is_variable = holder.word == "var"
+    slots = holder.index.labels if holder.index else ()
+    if node.size:
+        count = _constant(cx, node.size)
+        if not 1 <= count <= limits.STATE_CELLS:
+            message = f"a size must be from 1 to the limit of {limits.STATE_CELLS:,}"
+            raise error(message, node.size.place)
+        slots = tuple(str(n) for n in range(1, count + 1))
+    earlier = layout.variables if is_variable else layout.zones
+    base = earlier[-1].base + earlier[-1].size if earlier else 0
+    owners = layout.size_of(PLAYER if holder.per == "player" else TEAM) if holder.per else 1
+    common = (holder.name, base, holder.per, owners, slots, holder.seen_by, holder.place)
+    family: Family
+    if is_variable:
+        family = Variable(*common, holder.type, *_values(cx, node), unlisted=node.has_flag)
+        layout.variables.append(family)
+        if holder.type is NUMBER and not node.range:
+            layout.unbounded.add(family)
+    else:
+        family = Zone(*common, ordered=holder.word == "pile", stacked=node.has_flag)
+        layout.zones.append(family)
+    what, most = ("cells", limits.STATE_CELLS) if is_variable else ("zones", limits.ZONES)
+    if base + family.size > most:
+        raise error(f"this takes the state past the limit of {most:,} {what}", holder.place)
+    return family
+
+
+def _values(cx: Lowerer, node: typed.HolderDeclaration) -> tuple[int, int, int]:
+    """A variable's first value, and its least and its greatest."""
+    type = node.holder.type
+    low, high = cx.layout.range_of(type)
+    initial = 0 if type.kind in ("number", "cards") else low
+    if node.range:
+        initial, high = sorted(_constant(cx, end) for end in node.range)
+        low = initial
+    if node.initial:
+        initial = _constant(cx, node.initial)
+        if type is not CARDS and not low <= initial <= high:
+            raise error(f"this is outside {low} to {high}", node.initial.place)
+    return initial, low, high

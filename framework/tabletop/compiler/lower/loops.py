@@ -1,0 +1,189 @@
+"""Loops over a domain: a range, the players, a list, some cards or their subsets."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from tabletop.compiler.ir import calls, fold, marks
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.types import CARD, CARDS, NUMBER
+from tabletop.compiler.lower.lowerer import Lowerer
+from tabletop.compiler.lower.meanings import Domain, Items, Span, Subsets, Value
+from tabletop.diagnostics import Place, error
+
+LoopBody = Callable[[int], None]  # is given the label that leaves the loop
+
+
+def exprs_of(domain: Domain) -> list[ir.Expr]:
+    """What decides its members."""
+    match domain:
+        case Value():
+            return [domain.expr]
+        case Span():
+            return [domain.low, domain.high, *filter(None, [domain.start])]
+        case Items():
+            return [value.expr for value in domain.values]
+        case Subsets():
+            return [domain.cards.expr, *filter(None, [domain.size])]
+
+
+def extent(domain: Domain) -> list[ir.Expr]:
+    """What decides how many members there are."""
+    match domain:
+        case Value():
+            return [fold.unary("count", domain.expr)]
+        case Span():
+            return [domain.low, domain.high]
+        case Items():
+            return []
+        case Subsets():
+            return [*extent(domain.cards), *filter(None, [domain.size])]
+
+
+def new_member(cx: Lowerer, domain: Domain) -> tuple[ir.Local, Value]:
+    """A local to hold each member in turn, and its meaning."""
+    source = None
+    match domain:
+        case Value():
+            local = cx.out.local(CARD, 0, max(0, len(cx.layout.pack.cards) - 1))
+            source = domain.source
+        case Span():
+            low, high = fold.bounds(domain.low)[0], fold.bounds(domain.high)[1]
+            local = cx.out.local(domain.type, low, max(low, high))
+        case Items():
+            local = cx.out.local_for(domain.values[0].type, *exprs_of(domain))
+        case Subsets():
+            local, source = cx.out.local(CARDS), domain.cards.source
+    return local, Value(local, local.type, source)
+
+
+def item_at(items: Items, position: ir.Expr) -> Value:
+    """The item at a valid position from 0, which is read several times."""
+    type, exprs = items.values[0].type, exprs_of(items)
+    constants = [expr.value for expr in exprs if isinstance(expr, ir.Const)]
+    if len(constants) == len(exprs):
+        return Value(fold.lookup([*constants, 0], position, type is CARDS), type)
+
+    def among(low: int, high: int) -> ir.Expr:
+        if high - low == 1:
+            return exprs[low]
+        half = (low + high) // 2
+        below = fold.binary("lt", position, ir.Const(half))
+        return fold.select(below, among(low, half), among(half, high))
+
+    return Value(among(0, len(exprs)), type)
+
+
+def loop(
+    cx: Lowerer, domain: Domain, member: ir.Local, place: Place, body: LoopBody, in_order: bool
+) -> None:
+    """Runs the body with each member. A pile goes from the bottom up only if `in_order`."""
+    out, label = cx.out, cx.out.label()
+
+    def repeat(count: ir.Expr, member_at: Callable[[ir.Local], ir.Expr]) -> None:
+        pinned = out.pin(count)
+        counter = out.local(NUMBER, 0, max(0, fold.bounds(pinned)[1] - 1))
+        value = member_at(counter)
+        if value == counter:
+            out.emit(ir.Repeat(label, member, pinned, one_pass()))
+        else:
+            out.emit(ir.Repeat(label, counter, pinned, (ir.Assign(member, value), *one_pass())))
+
+    def one_pass() -> ir.Body:
+        with cx.inside_loop(place) as code:
+            body(label)
+        return (marks.Pass(_most_members(cx, domain), place), *code)
+
+    match domain:
+        case Span(type, low, high, descending, start):
+            first = out.pin(start or (high if descending else low), type)
+            if start:
+                count = domain.length
+                repeat(count, lambda n: fold.binary("mod", fold.binary("add", first, n), count))
+            else:
+                ends = (out.pin(low), first) if descending else (first, out.pin(high))
+                step: ir.BinaryOperator = "sub" if descending else "add"
+                repeat(Span(type, *ends).length, lambda n: fold.binary(step, first, n))
+        case Items(values):
+            items = Items(tuple(out.pin_value(value) for value in values))
+            repeat(ir.Const(len(values)), lambda n: item_at(items, n).expr)
+        case Value(source=ir.At() as at, is_zone=True) if in_order and at.zone.ordered:
+            pile = out.pin_at(at)
+            repeat(ir.Size(pile), lambda n: ir.CardAt(pile, n))
+            _refuse_change(out.code[-1], at, place)
+        case Value(cards):
+            rest = out.local(CARDS)
+            out.assign(rest, cards)
+            advance = (
+                ir.If(fold.negate(fold.unary("any", rest)), (out.exit(label),)),
+                ir.Assign(member, fold.unary("lowest", rest)),
+                ir.Assign(rest, fold.binary("minus", rest, fold.unary("only", member))),
+            )
+            out.emit(ir.Loop(label, (*advance, *one_pass())))
+        case Subsets(cards, size):
+            whole, wanted = out.pin(cards.expr, CARDS), size and out.pin(size)
+            _loop_over_subsets(cx, whole, wanted, member, label, one_pass())
+
+
+def _most_members(cx: Lowerer, domain: Domain) -> int | None:
+    match domain:
+        case Value():
+            return len(cx.layout.pack.cards)
+        case Span():
+            return fold.bounds(domain.length)[1]
+        case Items():
+            return len(domain.values)
+        case Subsets():
+            return None
+
+
+def _loop_over_subsets(
+    cx: Lowerer, whole: ir.Expr, size: ir.Expr | None, member: ir.Local, label: int, body: ir.Body
+) -> None:
+    """Goes through them in the order of their bits, taken as a number."""
+    out, cards = cx.out, len(cx.layout.pack.cards)
+    upper = out.local(CARDS)  # the next subset, but for the lowest cards that make up its size
+
+    def below(card: ir.Expr) -> ir.Expr:
+        table = [(1 << number) - 1 for number in range(cards + 1)]  # all are below `none`
+        return fold.binary("intersect", whole, fold.lookup(table, card, wide=True))
+
+    subset: ir.Expr = upper
+    skipped: ir.Expr = member
+    is_possible: ir.Expr = fold.TRUE
+    if size:
+        held, missing = (
+            fold.unary("count", whole),
+            fold.binary("sub", size, fold.unary("count", upper)),
+        )
+        fewer = fold.binary("lt", missing, held)
+        lowest = fold.select(fewer, below(fold.binary("nth", whole, missing)), whole)
+        subset = fold.binary("union", upper, lowest)
+        # Those that only add lower cards to this one are all too large.
+        skipped = fold.binary("union", member, below(fold.unary("lowest", member)))
+        is_possible = fold.binary(
+            "and", fold.binary("le", fold.ZERO, size), fold.binary("le", size, held)
+        )
+    passes = (
+        ir.Assign(member, subset),
+        marks.Follows(member, (whole,)),
+        *body,
+        ir.Assign(upper, fold.binary("next_subset", skipped, whole)),
+        ir.If(fold.negate(fold.unary("any", upper)), (out.exit(label),)),
+    )
+    out.branch(is_possible, [ir.Assign(upper, fold.EMPTY), ir.Loop(label, passes)])
+
+
+def _refuse_change(walk_over_pile: ir.Statement, pile: ir.At, place: Place) -> None:
+    for statement in calls.statements((walk_over_pile,)):
+        match statement:
+            case ir.MoveCard() | ir.MoveCards() | ir.Deal():
+                changes = statement.source.zone is pile.zone or statement.target.zone is pile.zone
+            case ir.Shuffle():
+                changes = statement.at.zone is pile.zone
+            case _:
+                changes = isinstance(statement, ir.Gather)
+        if changes:
+            name = pile.zone.name
+            help = f"loop over a copy, `[c for c in {name}]`, or use `while {name}:`"
+            raise error(f"this loop changes `{name}` while going through it", place, help)

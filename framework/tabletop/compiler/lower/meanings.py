@@ -1,0 +1,158 @@
+"""What a lowered expression stands for. Only the IR expressions inside exist when the game runs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar, cast
+
+from tabletop.compiler.ir import fold
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.types import CARDS, NUMBER, TRUTH, Family, Type
+
+
+@dataclass(frozen=True)
+class Case:
+    """A zone that is meant only if a test holds. Its index may fault otherwise."""
+
+    when: ir.Expr
+    at: ir.At
+    is_whole: bool = False  # all that it holds is meant
+
+
+@dataclass(frozen=True)
+class Value:
+    expr: ir.Expr
+    type: Type
+    source: ir.At | None = None  # the zone that these cards were plainly taken from
+    is_zone: bool = False  # the zone itself, as against the cards that it holds now
+    cases: tuple[Case, ...] = ()  # the zones behind `a if test else b`, or `a + b`
+
+    @property
+    def zones(self) -> tuple[Case, ...]:
+        """Where these cards are, as far as that is plain."""
+        if self.source and not self.cases:
+            return (Case(fold.TRUE, self.source, self.is_zone),)
+        return self.cases
+
+
+@dataclass(frozen=True)
+class Untyped:
+    """`none`"""
+
+
+@dataclass(frozen=True)
+class Words:
+    sentence: ir.Sentence
+
+
+@dataclass(frozen=True)
+class Row:
+    """Numbered zones or variables that still need their `[index]`."""
+
+    family: Family
+    owner: ir.Expr
+
+
+@dataclass(frozen=True)
+class Span:
+    """The values of a type from `low` to `high`."""
+
+    type: Type
+    low: ir.Expr
+    high: ir.Expr
+    descending: bool = False
+    start: ir.Expr | None = None  # it begins here, and wraps round
+    places_of: ir.At | None = None
+
+    @property
+    def length(self) -> ir.Expr:
+        return fold.binary("add", fold.binary("sub", self.high, self.low), fold.ONE)
+
+
+@dataclass(frozen=True)
+class Items:
+    values: tuple[Value, ...]  # of one type
+
+
+@dataclass(frozen=True)
+class Subsets:
+    cards: Value
+    size: ir.Expr | None
+
+
+Meaning = Value | Untyped | Words | Row | Span | Items | Subsets
+Domain = Value | Span | Items | Subsets
+Same = TypeVar("Same", bound=Meaning)
+Change = Callable[[ir.Expr, Type], ir.Expr]
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """An expression with the code that must run just before it."""
+
+    code: ir.Body
+    expr: ir.Expr
+
+
+def zone(at: ir.At) -> Value:
+    return Value(ir.Contents(at), CARDS, at, is_zone=True)
+
+
+def across(cases: Sequence[Case], make: Callable[[ir.At], ir.Expr]) -> ir.Expr:
+    """An expression for whichever one of these zones is meant."""
+    first, *others = cases
+    return (
+        fold.select(first.when, make(first.at), across(others, make)) if others else make(first.at)
+    )
+
+
+def in_part(cases: Sequence[Case]) -> tuple[Case, ...]:
+    return tuple(replace(case, is_whole=False) for case in cases)
+
+
+def mapped(meaning: Same, change: Change) -> Same:
+    """The same meaning with each of its expressions changed. A zone's is its index."""
+    return cast(Same, _mapped(meaning, change))
+
+
+def _mapped(meaning: Meaning, change: Change) -> Meaning:
+    def moved(at: ir.At) -> ir.At:
+        return ir.At(at.zone, change(at.index, NUMBER))
+
+    match meaning:
+        case Value(source=ir.At() as at, is_zone=True):
+            return zone(moved(at))
+        case Value(expr, type, source, _, cases):
+            cases = tuple(Case(change(c.when, TRUTH), moved(c.at), c.is_whole) for c in cases)
+            return Value(change(expr, type), type, source and moved(source), cases=cases)
+        case Words(sentence):
+            parts = (
+                part
+                if isinstance(part, str)
+                else replace(part, value=change(part.value, part.type))
+                for part in sentence
+            )
+            return Words(tuple(parts))
+        case Row(family, owner):
+            return Row(family, change(owner, NUMBER))
+        case Span(type, low, high, descending, start, pile):
+            low, high, start = change(low, type), change(high, type), start and change(start, type)
+            return Span(type, low, high, descending, start, pile and moved(pile))
+        case Items(values):
+            return Items(tuple(mapped(value, change) for value in values))
+        case Subsets(cards, size):
+            return Subsets(mapped(cards, change), size and change(size, NUMBER))
+        case Untyped():
+            return meaning
+
+
+def expressions_in(meaning: Meaning) -> list[ir.Expr]:
+    found: list[ir.Expr] = []
+
+    def note(expr: ir.Expr, type: Type) -> ir.Expr:
+        found.append(expr)
+        return expr
+
+    mapped(meaning, note)
+    return found

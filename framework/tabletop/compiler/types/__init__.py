@@ -1,0 +1,1 @@
+"""Gives every expression of the resolved tree its type."""

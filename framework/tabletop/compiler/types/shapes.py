@@ -1,0 +1,114 @@
+"""What an expression can stand for. Only a `Value` can be kept in a local or a variable."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tabletop.compiler.ir.types import CARDS, Owner, SeenBy, Type
+from tabletop.diagnostics import Place
+
+
+@dataclass(frozen=True, eq=False)
+class Holder:
+    """A declared zone, pile or variable."""
+
+    name: str
+    place: Place
+    word: Literal["zone", "pile", "var"]
+    per: Owner
+    seen_by: SeenBy
+    type: Type = CARDS
+    index: Type | None = None  # of what stands in `name[...]`
+
+
+@dataclass(frozen=True)
+class Value:
+    type: Type
+    literal: bool = False  # a number as written, which may name a rank
+
+
+@dataclass(frozen=True)
+class Zone:
+    """A zone itself, as against the cards that it holds now."""
+
+    holders: tuple[Holder, ...]  # one for each side of `a if test else b`
+
+
+@dataclass(frozen=True)
+class Row:
+    """Numbered zones or variables that still need their `[index]`."""
+
+    holder: Holder
+
+
+@dataclass(frozen=True)
+class Span:
+    """A run of the values of a type."""
+
+    type: Type
+    is_whole: bool = False  # all of them in their usual order, as `players` is
+
+
+@dataclass(frozen=True)
+class Items:
+    item: Value | None  # None for `[]`
+
+
+@dataclass(frozen=True)
+class Subsets:
+    pass
+
+
+@dataclass(frozen=True)
+class Text:
+    pass
+
+
+@dataclass(frozen=True)
+class Nothing:
+    """`none`"""
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """Follows a mistake, or is a parameter of a function that nothing calls. It fits anywhere."""
+
+
+Shape = Value | Zone | Row | Span | Items | Subsets | Text | Nothing | Unknown
+
+
+def shape_of(holder: Holder) -> Value | Zone:
+    """That of one cell."""
+    return Value(holder.type) if holder.word == "var" else Zone((holder,))
+
+
+def type_of(shape: Shape) -> Type | None:
+    return shape.type if isinstance(shape, Value) else CARDS if isinstance(shape, Zone) else None
+
+
+def describe_type(type: Type) -> str:
+    special = {"truth": "true or false", "cards": "a set of cards"}
+    return special.get(type.kind) or f"{'an' if type.name[0] in 'aeiou' else 'a'} {type.name}"
+
+
+def describe(shape: Shape) -> str:
+    match shape:
+        case Value(type):
+            return describe_type(type)
+        case Zone():
+            return "a zone"
+        case Row(holder):
+            return f"all of `{holder.name}[...]`"
+        case Span(type):
+            return "a range" if type.kind == "number" else f"every {type.name}"
+        case Items():
+            return "a list"
+        case Subsets():
+            return "many sets of cards"
+        case Text():
+            return "a text"
+        case Nothing():
+            return "`none`"
+        case Unknown():
+            return "not known"
