@@ -9,6 +9,7 @@ from small_games import DUEL
 import tabletop
 from tabletop import registry
 from tabletop.cli import main
+from tabletop.compiler.ir.passes import inline
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -30,6 +31,13 @@ def data_folder(session_folders, tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TABLETOP_DATA_DIR", str(folder))
         yield folder
+
+
+@pytest.fixture(params=["inlined", "called"])
+def inlining(request, monkeypatch):
+    """Runs a test twice, the second time with every call kept, as in a large game."""
+    if request.param == "called":
+        monkeypatch.setattr(inline, "SMALL_GAME", 0)
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import pytest
 import tabletop
 from tabletop.compiler.pipeline import compile_game
 from tabletop.compiler.syntax import read_ruleset
+from tabletop.folders import SHIPPED
 
 HEAD = """game "Trial"
 players 2 to 4
@@ -34,11 +35,27 @@ def start(write):
 
 
 @pytest.fixture
-def findings(write):
+def compiled(write):
+    return lambda text: compile_game(read_ruleset(write(text)), {}, 3, thorough=True)
+
+
+@pytest.fixture
+def findings(compiled):
     """The errors of a game, or if it has none, its warnings."""
 
     def findings(text):
-        problems = compile_game(read_ruleset(write(text)), {}, 3, thorough=True).problems
+        problems = compiled(text).problems
         return list(problems.errors + problems.tolerated or problems.warnings)
 
     return findings
+
+
+@pytest.fixture
+def report(findings, tmp_path):
+    """The findings as the author reads them."""
+
+    def report(text):
+        written = "\n\n".join(map(str, findings(text)))
+        return written.replace(f"{tmp_path}/", "").replace(f"{SHIPPED}/", "")
+
+    return report

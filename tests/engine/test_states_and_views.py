@@ -11,8 +11,8 @@ from playing import codes, positions
 from small_games import written
 
 import tabletop
-from tabletop.compiler.pipeline import compile_game
 from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.pipeline import compile_game
 from tabletop.engine import probe
 from tabletop.engine.history.recorder import Recorder
 from tabletop.engine.persistent_list import PersistentList

@@ -56,3 +56,9 @@ def is_a_fair_fit(drawn, exact):
     scale, freedom = drawn.total() / exact.total(), len(exact) - 1
     statistic = sum((drawn[key] - n * scale) ** 2 / (n * scale) for key, n in exact.items())
     return drawn.keys() <= exact.keys() and statistic < freedom + 4 * (2 * freedom) ** 0.5
+
+
+def after_moves(state, *moves):
+    for move in moves:
+        state.apply(move)
+    return state

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from tabletop.compiler.garbage import collector_paused
 from tabletop.compiler.ir.marks import Unmarker
 from tabletop.compiler.ir.passes.finish import finished, runnable
 from tabletop.compiler.ir.program import Program
@@ -43,6 +44,7 @@ class Compilation:
         return self.finished
 
 
+@collector_paused()
 def compile_game(
     ruleset: Ruleset,
     options: Mapping[str, object],

@@ -114,7 +114,11 @@ STATEMENTS = [
     *("move heap.bottom from heap to {pile} at 1 if heap", "move pool to stock", "reveal pool"),
     *("move {zone} to {zone}", "move [$ for $ in pool if $.pips > {number}] to {zone}"),
     "$ = {player}\nmove [c for c in $.fan if c.suit is not {suit}] to {zone}",
-    *('announce "{total} so far."', "move pool to row[3]", "move QS from pool to heap if QS in pool"),
+    *(
+        'announce "{total} so far."',
+        "move pool to row[3]",
+        "move QS from pool to heap if QS in pool",
+    ),
     "move first(c for c in pool) to heap at 1 + {number} % (count(heap) + 1) if pool",
     "$ = {pile}.top\nmove $ to {zone} if $ is not none",
     "for $ in 1 to 3:\n    note($) if $ < 3 and count(row[$ + 1]) > 1",
@@ -205,8 +209,7 @@ FEATURES = {
             'to skim $ from (pool - pool):\n    require nobody.chips > 0 "No."',
             'to raise $ in 1 to total % 3:\n    require 6 / (total % 3) > 3 "No."',
             'to top $ from row[3] to pool:\n    if able 6 / count(row[3]) > 2 "No."',
-            "to pair $ in 1 to 3, more in 1 to total % 2:\n"
-            '    forbid $ / (total % 2) == 2 "No."',
+            'to pair $ in 1 to 3, more in 1 to total % 2:\n    forbid $ / (total % 2) == 2 "No."',
         ],
     },
     # Far too many cards to go through all their subsets.

@@ -55,11 +55,15 @@ STATEMENTS = [
     "@zone hand",
     "@expect 1",
     "ask p to bid n @1 to 3",
+    "ask p to play @a card from p.hand",
+    "ask p to bid @1 to 3",
+    "ask p:|    to bid @n",
     "ask p to drop n - 1 @from p.hand",
     "x = f@(1,|2)",
     "@to pass|to fold",
 ]
 DECLARATIONS = [
+    "zone shown, @visible to all",
     "@def f(a):|    return 1",
     "@plyers 4",
     "players @four",

@@ -21,10 +21,11 @@ _summaries: WeakKeyDictionary[ir.Function, _Summary] = WeakKeyDictionary()
 
 
 def _summary(function: ir.Function) -> _Summary:
-    if function not in _summaries:
+    found = _summaries.get(function)
+    if found is None:
         body = function.body
-        _summaries[function] = _Summary(_kinds(body), ends_game(body), falls_through(body))
-    return _summaries[function]
+        found = _summaries[function] = _Summary(_kinds(body), ends_game(body), falls_through(body))
+    return found
 
 
 def _kinds(body: ir.Body) -> frozenset[type]:
@@ -112,9 +113,7 @@ def rewritten(body: ir.Body, change: Callable[[ir.Body, ir.Function | None], ir.
 
     def redirected(code: ir.Body) -> ir.Body:
         return tuple(
-            replace(s, function=changed[s.function])
-            if isinstance(s, ir.Call)
-            else walk.with_bodies(s, redirected)
+            s.to(changed[s.function]) if isinstance(s, ir.Call) else walk.with_bodies(s, redirected)
             for s in code
         )
 

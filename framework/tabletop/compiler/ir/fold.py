@@ -273,6 +273,8 @@ def rewrite(expr: ir.Expr, change: Callable[[ir.Expr], ir.Expr | None]) -> ir.Ex
 
 
 def substitute(expr: ir.Expr, values: dict[ir.Local, ir.Expr]) -> ir.Expr:
+    if isinstance(expr, ir.Local):
+        return values.get(expr, expr)
     return rewrite(expr, lambda part: values.get(part) if isinstance(part, ir.Local) else None)
 
 

@@ -135,7 +135,7 @@ class Unmarker:
                 function = statement.function
                 if function not in self._functions:
                     self._functions[function] = replace(function, body=self(function.body))
-                plain.append(replace(statement, function=self._functions[function]))
+                plain.append(statement.to(self._functions[function]))
             else:
                 plain.append(walk.with_bodies(statement, self))
         return tuple(plain)

@@ -28,6 +28,9 @@ class Local:
     low: int = field(compare=False, repr=False)
     high: int = field(compare=False, repr=False)
 
+    def __hash__(self) -> int:
+        return self.number
+
 
 @dataclass(frozen=True, slots=True)
 class Load:
@@ -401,6 +404,10 @@ class Call:
     # Only if the function may come to a choice:
     site: int = -1  # its index in `Program.calls`
     live: tuple[Local, ...] = ()  # of the caller's locals, those needed once it returns
+
+    def to(self, function: Function) -> Call:
+        """The same call of another function. A large game has many, and `replace` is slow."""
+        return Call(function, self.arguments, self.results, self.place, self.site, self.live)
 
 
 Statement = (

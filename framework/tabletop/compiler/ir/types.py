@@ -26,6 +26,9 @@ class Type:
     name: str
     labels: tuple[str, ...] = ()
 
+    def __hash__(self) -> int:
+        return hash(self.name)
+
 
 NUMBER = Type("number", "number")
 TRUTH = Type("truth", "truth")

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from operator import is_
 from typing import Any, assert_never
 
 from tabletop.compiler.ir import nodes as ir
 
 NOTES = (ir.Announce, ir.Reveal, ir.Fact, ir.Trace)
 
+_LEAVES = frozenset({ir.Const, ir.Local})
 _FLAT = frozenset(
     {
         ir.Assign, ir.Store, ir.Draw, ir.Exit, ir.Call, ir.Tick, ir.Fail, ir.EndHand,
@@ -49,7 +51,8 @@ def subexpressions(expr: ir.Expr) -> Iterator[ir.Expr]:
     while waiting:
         found = waiting.pop()
         yield found
-        waiting += operands(found)
+        if type(found) not in _LEAVES:
+            waiting += operands(found)
 
 
 def locals_in(expr: ir.Expr) -> set[ir.Local]:
@@ -150,8 +153,9 @@ def statements(body: ir.Body) -> Iterator[ir.Statement]:
     while waiting:
         statement = waiting.pop()
         yield statement
-        for inner in reversed(bodies(statement)):
-            waiting += reversed(inner)
+        if type(statement) not in _FLAT:
+            for inner in reversed(bodies(statement)):
+                waiting += reversed(inner)
 
 
 def with_bodies(statement: ir.Statement, change: Callable[[ir.Body], ir.Body]) -> ir.Statement:
@@ -162,7 +166,9 @@ def with_bodies(statement: ir.Statement, change: Callable[[ir.Body], ir.Body]) -
         case ir.If():
             return ir.If(statement.test, change(statement.then), change(statement.otherwise))
         case ir.Block() | ir.Loop() | ir.Repeat():
-            return replace(statement, body=change(statement.body))
+            body = change(statement.body)
+            is_same = len(body) == len(statement.body) and all(map(is_, body, statement.body))
+            return statement if is_same else replace(statement, body=body)
         case ir.Ask():
             alternatives = tuple(
                 replace(a, offers=change(a.offers), explain=change(a.explain), body=change(a.body))

@@ -32,7 +32,7 @@ from tabletop.compiler.types import tree as typed
 
 # Constants fold best. But once a game is this large, a function that has been lowered so often
 # takes any further numbers, cards and words as parameters.
-_LARGE_GAME = 8_000
+LARGE_GAME = 8_000
 _MANY_SPECIALISATIONS = 4
 _LARGEST_RESULT = 200
 
@@ -114,7 +114,7 @@ def _specialisation(
     """The function for these arguments, and the values for its parameters."""
     made = cx.specialisations.setdefault(function, {})
     pattern, values = _pattern(cx, given, is_general=False)
-    if pattern not in made and len(made) >= _MANY_SPECIALISATIONS and cx.out.size > _LARGE_GAME:
+    if pattern not in made and len(made) >= _MANY_SPECIALISATIONS and cx.out.size > LARGE_GAME:
         general, general_values = _pattern(cx, given, is_general=True)
         if general not in made and general.gaps != pattern.gaps:
             made[general] = _if_no_worse(cx, function, general, pattern)

@@ -50,7 +50,7 @@ def follow(flow: Flow, call: ir.Call) -> ir.Call:
         flow.trail.secret_stores[
             variable, fixed if isinstance(fixed, ir.Const | ir.Local) else None
         ] = None
-    return replace(call, function=variant)
+    return call.to(variant)
 
 
 def _followed(flow: Flow, call: ir.Call) -> tuple[ir.Function, Flow]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from enum import Enum, auto
+from enum import IntEnum, auto
 
 from tabletop.compiler.ir import fold
 from tabletop.compiler.ir import nodes as ir
@@ -12,7 +12,7 @@ from tabletop.compiler.ir.seats import cell, partner_of, team_of
 from tabletop.compiler.ir.types import Family
 
 
-class Route(Enum):
+class Route(IntEnum):
     """How a secret came to a value.
 
     A leak by an indirect route fails `check`, but the game still loads: saved games hold their

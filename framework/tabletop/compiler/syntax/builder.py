@@ -28,7 +28,7 @@ def build_line(tokens: Sequence[Token], start: str) -> Any:
     except ParseFailure as failure:
         raise RulesError(explain(tokens, failure)) from None
     try:
-        return _Builder().transform(parsed)
+        return _Builder(tokens).transform(parsed)
     except lark.exceptions.VisitError as wrapped:
         raise wrapped.orig_exc from None
 
@@ -40,8 +40,12 @@ def _guard(statement: tree.Statement, test: tree.Expr | None) -> tree.Statement:
 class _Builder(ExpressionBuilder, lark.Transformer_NonRecursive[lark.Token, Any]):
     """It must not recurse, as a long sum is a deep tree."""
 
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        super().__init__()
+        self._tokens = tokens
+
     def __default_token__(self, token: lark.Token) -> Any:
-        return token.value
+        return self._tokens[token.value]
 
     def text(self, parts: Parts) -> tree.Text:
         return read_text(parts[0], lambda tokens: build_line(tokens, "field"))

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import lark
 
@@ -41,19 +42,28 @@ class ParseFailure(Exception):
 
 
 def parse_line(tokens: Sequence[Token], start: str) -> lark.ParseTree:
-    """Lark's tree, in which the `value` of each leaf is one of the tokens. Raises `ParseFailure`.
+    """Lark's tree, in which the `value` of each leaf is a token's index. Raises `ParseFailure`."""
+    names = terminals()
+    return _parse(
+        tuple([t.text if t.text in names else SYMBOLS.get(t.kind, "") for t in tokens]), start
+    )
+
+
+@lru_cache(maxsize=1024)
+def _parse(line: tuple[str, ...], start: str) -> lark.ParseTree:
+    """Lines that differ only in their names, numbers and texts share a tree.
 
     A word that could be either is tried as a keyword and then as a name, so that both `deal 3 to
     hand` and `deal = 3` are read.
     """
     ambiguous: list[int] = []
     try:
-        return _attempt(tokens, start, -1, ambiguous)
+        return _attempt(line, start, -1, ambiguous)
     except ParseFailure as failure:
         furthest = failure
     for index in ambiguous[:2]:
         try:
-            return _attempt(tokens, start, index, [])
+            return _attempt(line, start, index, [])
         except ParseFailure as failure:
             if failure.index > max(index + 1, furthest.index):
                 furthest = failure
@@ -70,28 +80,27 @@ def progress(tokens: Sequence[Token], start: str) -> int:
 
 
 def _attempt(
-    tokens: Sequence[Token], start: str, as_name: int, ambiguous: list[int]
+    line: tuple[str, ...], start: str, as_name: int, ambiguous: list[int]
 ) -> lark.ParseTree:
     """Reads the word at `as_name` as a name, and notes the keywords that could have been names."""
     names = terminals()
     parser = lark_parser().parse_interactive(start=start)
     symbols: list[str] = []
     try:
-        for index, token in enumerate(tokens):
-            symbol = token.text if token.text in names else SYMBOLS.get(token.kind, "")
-            if token.kind == "word" and symbol != "NAME" and symbol not in RESERVED:
+        for index, symbol in enumerate(line):
+            if symbol.islower() and symbol not in RESERVED:
                 # The slow `accepts` is exact. `choices` may list too much after a value, but
                 # there a name would not fit either.
                 choices = parser.choices()  # type: ignore[no-untyped-call]
                 if index == as_name or names[symbol] not in choices:
                     symbol = "NAME"
                 elif symbol == "no":
-                    following = tokens[index + 1 : index + 2]
-                    if all(word.kind != "word" or word.text in _JOINERS for word in following):
+                    words = [w for w in line[index + 1 : index + 2] if w == "NAME" or w.islower()]
+                    if _JOINERS.issuperset(words):
                         symbol = "NAME"
                 elif "NAME" in choices:
                     ambiguous.append(index)
-            parser.feed_token(lark.Token(names.get(symbol, symbol), token))
+            parser.feed_token(lark.Token(names.get(symbol, symbol), index))
             symbols.append(symbol)
         parsed: lark.ParseTree = parser.feed_token(lark.Token(END, ""))
     except lark.UnexpectedToken:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tabletop import limits
 from tabletop.cards import Deck
+from tabletop.compiler.garbage import collector_paused
 from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.blocks import parse_file
 from tabletop.compiler.syntax.decks import DeckError, read_deck
@@ -77,6 +78,7 @@ class _RulesetReader:
         self.faults: list[Diagnostic] = []
         self.lost_modules = 0
 
+    @collector_paused()
     def ruleset(self, name: str, key: str, source: Source) -> tree.Ruleset:
         self.read(key, source, game=key)
         deck, faulty_deck_words = self._deck()

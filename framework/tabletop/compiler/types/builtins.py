@@ -46,8 +46,9 @@ def call(cx: Checker, node: tree.Call) -> typed.Expr:
             value = as_value(cx.expression(only))
             return typed.Public(node.place, Value(value_type(value)), value)
         case [only] if word == "announced":
-            if known(text := cx.expression(only)) == Text():
-                return typed.Announced(node.place, Value(TRUTH), text)
+            if known(text := cx.expression(only)) != Text():
+                raise error("`announced` takes one text", node.place, 'write `announced("words")`')
+            return typed.Announced(node.place, Value(TRUTH), text)
     function, counts, example = _PLAIN.get(word, (None, (), f"{word}(... for x in ...)"))
     if function is None or len(nodes) not in counts:
         raise error(f"`{word}` cannot take these arguments", node.place, f"write `{example}`")

@@ -14,7 +14,7 @@ from tabletop.search.policy.network import ROW, TrainedPolicy
 from tabletop.search.training import cache
 from tabletop.search.training.learner import Learner
 
-VERSION = 2  # raise it whenever a change gives weights a new meaning, or would train better ones
+VERSION = 3  # raise it whenever a change gives weights a new meaning, or would train better ones
 
 _FULL_WORK = 36_000_000_000
 

@@ -11,10 +11,10 @@ from typing import Any
 
 from tabletop.compiler.ir import calls, fold, marks, walk
 from tabletop.compiler.ir import nodes as ir
-from tabletop.compiler.ir.passes.prune import reachable
 
 # Sizes are in statements, once every call inside is written out.
 SMALL_GAME = 6_000
+_CHOICE = 20  # a back end writes far more for one
 _SMALL_FUNCTION = 12
 _HOT_FUNCTION = 200  # for one that helps to list the legal moves
 
@@ -25,13 +25,15 @@ def inlined(body: ir.Body, new_number: Callable[[], int], small_game: int = SMAL
 
     def size_of(code: ir.Body) -> int:
         return sum(
-            sizes[s.function] if isinstance(s, ir.Call) else 1 for s in walk.statements(code)
+            sizes[s.function] if isinstance(s, ir.Call) else _CHOICE if isinstance(s, ir.Ask) else 1
+            for s in walk.statements(code)
         )
 
     for function in calls.functions(body):
         sizes[function] = size_of(function.body)
     is_small = size_of(body) <= small_game
     kept: dict[ir.Function, ir.Function] = {}
+    taken: set[ir.Local] = set()
 
     def expanded(code: ir.Body, largest: int) -> ir.Body:
         new: list[ir.Statement] = []
@@ -52,20 +54,20 @@ def inlined(body: ir.Body, new_number: Callable[[], int], small_game: int = SMAL
             elif is_small or sizes[statement.function] <= min(largest, small_game):
                 new += expanded(written_out(statement, new_number), largest)
             else:
-                new.append(replace(statement, function=apart(statement.function)))
+                new.append(statement.to(apart(statement.function)))
         return tuple(new)
 
     def apart(function: ir.Function) -> ir.Function:
         if function not in kept:
-            names = _Renamer(new_number, {})
-            code = reachable(expanded(names.body(function.body), _SMALL_FUNCTION))
-            parameters, results = (
-                tuple(map(names.local, some)) for some in (function.parameters, function.results)
-            )
-            kept[function] = ir.Function(function.name, parameters, code, results)
+            own = {one for s in walk.statements(function.body) for one in walk.assigned(s)}
+            own.update(function.parameters)
+            # The secrecy stage may have made several functions of one.
+            alone = function if taken.isdisjoint(own) else _renamed(function, new_number)
+            taken.update(own)
+            kept[function] = replace(alone, body=expanded(alone.body, _SMALL_FUNCTION))
         return kept[function]
 
-    return reachable(expanded(body, _SMALL_FUNCTION))
+    return expanded(body, _SMALL_FUNCTION)
 
 
 def written_out(call: ir.Call, new_number: Callable[[], int]) -> ir.Body:
@@ -75,6 +77,13 @@ def written_out(call: ir.Call, new_number: Callable[[], int]) -> ir.Body:
     for own, result in zip(function.results, call.results, strict=True):
         names.numbers[own] = result.number
     return names.body(function.body)
+
+
+def _renamed(function: ir.Function, new_number: Callable[[], int]) -> ir.Function:
+    names = _Renamer(new_number, {})
+    parameters = tuple(map(names.local, function.parameters))
+    results = tuple(map(names.local, function.results))
+    return ir.Function(function.name, parameters, names.body(function.body), results)
 
 
 class _Renamer:

@@ -22,7 +22,7 @@ class _Liveness:
     """Works backward. A set of locals is an integer with a bit for each."""
 
     def __init__(self) -> None:
-        self.bits: dict[ir.Local, int] = {}
+        self.bits: dict[int, int] = {}  # by a local's number
         self.locals: list[ir.Local] = []
         self.read_by: dict[int, int] = {}
 
@@ -36,12 +36,11 @@ class _Liveness:
     def read_in(self, exprs: list[ir.Expr]) -> int:
         live = 0
         for expr in exprs:
-            for local in walk.locals_in(expr):
-                if local not in self.bits:
-                    self.bits[local] = len(self.locals)
-                    self.locals.append(local)
-                self.locals[self.bits[local]] = local
-                live |= 1 << self.bits[local]
+            for local in walk.subexpressions(expr):
+                if isinstance(local, ir.Local):
+                    bit = self.bits.setdefault(local.number, len(self.locals))
+                    self.locals[bit : bit + 1] = [local]
+                    live |= 1 << bit
         return live
 
     def run(
@@ -66,7 +65,9 @@ class _Liveness:
             case ir.Call():
                 live &= ~self.read_in(list(s.results))
                 if marking and calls.does(s.function, ir.Ask):
-                    s = replace(s, live=self.members(live))
+                    s = ir.Call(
+                        s.function, s.arguments, s.results, s.place, s.site, self.members(live)
+                    )
                 return s, live if calls.returns(s.function) else 0
             case ir.Exit():
                 return s, exits[s.label]
