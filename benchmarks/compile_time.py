@@ -7,26 +7,21 @@ from many_effects import many_effects
 from results_page import argument_parser, head, publish, row
 from rounds import medians
 
-# The generated code is measured on its way to `compile` and to wasmtime.
+# The WebAssembly is measured on its way to wasmtime.
 MEASURE = """
 import sys, time, wasmtime
-sources, modules, make_module = [], [], wasmtime.Module.__init__
-
-def note_source(event, details):
-    if event == "compile" and str(details[1]).startswith("<rules"):
-        sources.append(details[0])
+modules, make_module = [], wasmtime.Module.__init__
 
 def note_module(self, engine, code):
     modules.append(code)
     make_module(self, engine, code)
 
-sys.addaudithook(note_source)
 wasmtime.Module.__init__ = note_module
 
 start = time.process_time()
 import tabletop
 state = tabletop.load(sys.argv[1]).start(seed=1)
-started, python_size = time.process_time(), sum(map(len, sources))
+started, python_size = time.process_time(), len(state._machine.build.source)
 tabletop.bot("search:playouts=1:training=0").choose(state.view(state.to_move))
 moved = time.process_time()
 wasm_size = sum(len(wasmtime.wat2wasm(m) if isinstance(m, str) else m) for m in modules)

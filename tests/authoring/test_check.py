@@ -179,6 +179,18 @@ def test_a_library_names_the_games_that_use_it(tmp_path, cli):
     assert cli("check", library).status == 1
 
 
+@pytest.mark.parametrize("is_used", [True, False])
+def test_a_library_is_checked_for_syntax_names_and_types(tmp_path, cli, is_used):
+    (tmp_path / "lib").mkdir()
+    text = "define one(\ndefine two(p) = p.score + bonnus\ndefine three():\n    shuffle hearts\n"
+    library = rules_file(tmp_path / "lib", text, name="sums")
+    rules_file(tmp_path, SAMPLER, "use sums\n" * is_used, name="user")
+    ran = cli("check", library)
+    assert (ran.status, re.findall(r"--> .*sums.rules:(\d)", ran.err)) == (1, ["1", "2", "4"])
+    assert ("with the French deck" in ran.err) != is_used
+    assert cli("check", tmp_path / "user.rules").err.count("--> " + str(library)) == 3 * is_used
+
+
 def test_a_deck_is_checked_as_a_deck(tmp_path, cli):
     ran = cli("check", ROOT / "rulesets/decks/french.yaml")
     assert (ran.status, "a sound deck of 52 cards" in ran.out) == (0, True)

@@ -124,3 +124,22 @@ def test_the_command_runs_every_test_of_every_game(tmp_path, cli):
     ]
     assert "no game called `no_such_game`" in ran.err
     assert cli("test", variant).status == 0
+
+
+@pytest.mark.usefixtures("inlining")
+def test_a_test_may_call_a_function_until_it_ends_the_game(tmp_path, cli):
+    tests = """
+        define peg(p, n):
+            p.score += n
+            end game if p.score > 120
+        define said_so() = announced("plays")
+        test "short of the end":
+            stack [2C]
+            peg(seat(0), 7)
+            expect seat(0).score == 7 and not said_so()
+        test "past the end":
+            peg(seat(0), 121)
+    """
+    ran = cli("test", rules_file(tmp_path, SAMPLER, tests))
+    assert "ok   short of the end" in ran.out
+    assert (ran.status, "a test cannot end the game" in ran.out + ran.err) == (1, True)

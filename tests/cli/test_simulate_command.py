@@ -8,6 +8,7 @@ import sys
 
 import pexpect
 import pytest
+from command_line import run
 
 from tabletop.cli import main
 
@@ -31,9 +32,9 @@ def test_json_is_the_same_under_any_hash_seed():
     runs = []
     for hash_seed in ("1", "2"):
         environment = {**os.environ, "PYTHONHASHSEED": hash_seed}
-        run = subprocess.run([*COMMAND, *words, "--json"], capture_output=True, env=environment)
-        assert run.returncode == 0, run.stderr
-        runs.append(json.loads(run.stdout))
+        done = subprocess.run([*COMMAND, *words, "--json"], capture_output=True, env=environment)
+        assert done.returncode == 0, done.stderr
+        runs.append(json.loads(done.stdout))
         assert runs[-1].pop("seconds") > 0
     assert runs[0] == runs[1]
     assert (runs[0]["games"], runs[0]["finished"], runs[0]["backend"]) == (4, 4, "wasm")
@@ -112,3 +113,14 @@ def test_a_report_that_cannot_be_written_is_refused_before_play(tmp_path, capsys
     report = tmp_path / "missing" / "a.html"
     assert main(["simulate", "black_maria", "--games", str(10**12), "--report", str(report)]) == 1
     assert "there is no folder" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces this limit")
+def test_it_runs_with_its_addresses_limited():
+    def limit():
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
+
+    ran = run("simulate", "hearts", "--games", 10, "--json", preexec_fn=limit)
+    assert json.loads(ran.stdout)["finished"] == 10

@@ -7,6 +7,7 @@ import subprocess
 import sys
 
 import pytest
+from paths import ROOT
 from playing import codes, positions
 from small_games import written
 
@@ -163,6 +164,13 @@ def test_a_pickled_state_and_view_go_on_in_another_process():
     )
     state.apply(view.legal_moves()[0])
     assert (moved.view(0), sampled) == (state.view(0), view)
+
+
+def test_a_state_that_release_1_pickled_goes_on():
+    state = pickle.loads((ROOT / "tests/fixtures/pickles/state-1.pickle").read_bytes())
+    assert (state.game.title, state.to_move, len(state.view(0).history)) == ("Old Maid", 1, 67)
+    assert " ".join(map(str, state.cards("hand", 0))) == "10S 2H 5S KH 6H 3C AD 9C"
+    state.apply("pick 1")
 
 
 def test_each_move_is_recorded_once_however_many_views_and_clones(monkeypatch):

@@ -10,8 +10,10 @@ from complaints import complaints
 from paths import ROOT
 
 import tabletop
+from tabletop.compiler.pipeline import compile_game
 from tabletop.compiler.resolve.game import own_tests
 from tabletop.compiler.syntax import read_ruleset
+from tabletop.compiler.types.game import check_uncalled
 from tabletop.testing import check_game
 
 RULESETS = sorted(ROOT.glob("rulesets/*.rules"))
@@ -114,3 +116,13 @@ def test_other_bots_and_their_thinking_leave_a_later_deal_alone(path):
             assert len(plain[1]) > 20 and other[1][:20] == plain[1][:20]
         else:
             assert other == plain
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("rulesets/lib/*.rules")), ids=lambda path: path.stem
+)
+def test_a_library_has_no_mistakes_even_where_nothing_calls_it(path):
+    ruleset = next(r for r in map(read_ruleset, RULESETS) if f"shipped/lib/{path.name}" in r.texts)
+    game = compile_game(ruleset, {})
+    check_uncalled(game.globals, game.globals.resolved.functions, game.problems)
+    assert game.problems.tolerated == ()

@@ -118,3 +118,6 @@ def checked_seed(seed: Any) -> int:
 def game_from_texts(name: str, texts: Mapping[str, str], options: Mapping[str, object]) -> Game:
     """From its `ruleset.texts`, without opening any file."""
     return Game(ruleset_from_texts(name, texts), options)
+
+
+_from_texts = game_from_texts  # the name in the pickles of release 1

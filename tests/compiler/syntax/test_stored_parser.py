@@ -7,7 +7,7 @@ from pathlib import Path
 import lark
 import pytest
 
-from tabletop.compiler.syntax import grammar
+from tabletop.compiler.syntax import grammar, parser
 from tabletop.compiler.syntax.blocks import parse_module
 from tabletop.diagnostics import Source
 
@@ -24,6 +24,7 @@ def folder(tmp_path, monkeypatch):
 def forget():
     grammar.lark_parser.cache_clear()
     grammar.terminals.cache_clear()
+    parser._parse.cache_clear()
 
 
 def afresh(source=EVERY_FORM):

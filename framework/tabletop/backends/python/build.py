@@ -23,6 +23,8 @@ from tabletop.diagnostics import Diagnostic
 
 Generated = Callable[..., Any]
 
+_COMPILED_AT_ONCE = 300_000  # characters of source
+
 
 class Build:
     """Each function takes the cells, and returns the function to call next, if there is one."""
@@ -101,8 +103,11 @@ class Build:
         self, source: str, expressions: Expressions, faults: tuple[Diagnostic, ...]
     ) -> dict[str, Any]:
         names = runtime.names(self.program, faults) | expressions.constants
-        for definition in re.split(r"\n(?=def )", source):
-            _define(definition, names)
+        if len(source) <= _COMPILED_AT_ONCE:
+            exec(compile(source, "<rules>", "exec"), names)
+        else:
+            for definition in re.split(r"\n(?=def )", source):
+                _define(definition, names)
         return names
 
     def _fresh_cells(self) -> Cells:

@@ -8,8 +8,8 @@ from __future__ import annotations
 from typing import assert_never
 
 from tabletop.backends.python.cells import VARIABLES, CellLayout
+from tabletop.compiler.ir import fold, walk
 from tabletop.compiler.ir import nodes as ir
-from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.program import Program
 
 _DEEPEST = 30  # CPython allows 200 open brackets, and a level here takes up to four
@@ -126,7 +126,10 @@ class Expressions:
                 sides = self.value(then, depth), self.value(otherwise, depth)
                 return f"({sides[0]} if {self.test(test, depth)} else {sides[1]})"
             case ir.Checked(value, low, high, fault):
-                inside = f"{low:d} <= (a{depth} := {self.value(value, depth)}) <= {high:d}"
+                least, most = fold.bounds(value)
+                above = f"{low:d} <= " if least < low else ""
+                below = f" <= {high:d}" if most > high or not above else ""
+                inside = f"{above}(a{depth} := {self.value(value, depth)}){below}"
                 return f"(a{depth} if {inside} else fail({fault:d}))"
             case _:
                 assert_never(expr)

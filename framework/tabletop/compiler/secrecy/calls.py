@@ -27,7 +27,7 @@ def follow(flow: Flow, call: ir.Call) -> ir.Call:
         held = taints.held | {given: inside.parameters_at_choices[lent[given]] for given in lent}
         flow.stop_for_choice(call.live, held, inside.first_choice)
 
-    for variable in inside.trail.stored:
+    for variable in inside.effects.stored:
         taints.forget_copies_of(variable)
     outside = {parameter: taints.plain(given) for parameter, given in passed.items()}
     outside.update(zip(function.results, call.results, strict=True))
@@ -42,12 +42,12 @@ def follow(flow: Flow, call: ir.Call) -> ir.Call:
         taints.set(result, renamed(inside.taints.of(own)))
         if own in inside.taints.copies:
             taints.copies[result] = fold.substitute(inside.taints.copies[own], outside)
-    flow.trail.assigned.update(call.results)
-    flow.trail.stored |= inside.trail.stored
-    flow.trail.tested |= renamed(frozenset(inside.trail.tested))
-    for variable, index in inside.trail.secret_stores:
+    flow.effects.assigned.update(call.results)
+    flow.effects.stored |= inside.effects.stored
+    flow.effects.tested |= renamed(frozenset(inside.effects.tested))
+    for variable, index in inside.effects.secret_stores:
         fixed = passed.get(index) if isinstance(index, ir.Local) else index
-        flow.trail.secret_stores[
+        flow.effects.secret_stores[
             variable, fixed if isinstance(fixed, ir.Const | ir.Local) else None
         ] = None
     return call.to(variant)

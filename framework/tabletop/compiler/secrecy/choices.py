@@ -20,7 +20,7 @@ def follow(flow: Flow, ask: ir.Ask) -> ir.Ask:
     before, afterwards, alternatives = taints.held, [], []
     is_sound = True
     around = replace(flow.around, in_secret_choice=True) if hides_verb else flow.around
-    with flow.region(around) as trail:
+    with flow.region(around) as effects:
         for alternative in ask.alternatives:
             taints.held = dict(before)
             chosen, *rest = alternative.body
@@ -37,7 +37,7 @@ def follow(flow: Flow, ask: ir.Ask) -> ir.Ask:
     for held in afterwards[:-1]:
         taints.join(held)
     if hides_verb:
-        flow.taint_assigned(trail, taints.choice_of(ask.player))
+        flow.taint_assigned(effects, taints.choice_of(ask.player))
     return replace(ask, alternatives=tuple(alternatives))
 
 
@@ -48,7 +48,7 @@ def _choose(
     taints = flow.taints
     for parameter in parameters:
         taints.set(parameter.local, CLEAN)
-        flow.trail.assigned.add(parameter.local)
+        flow.effects.assigned.add(parameter.local)
     for target, place in chosen.targets:
         if ask.secret and target.zone.seen_by == "all":
             flow.analysis.leaks.open_target(target, place)
@@ -70,11 +70,11 @@ def _choose(
 
 
 def _check(flow: Flow, premise: ir.Statement, chooser: ir.Expr) -> None:
-    with flow.region(counts=False) as trail:
+    with flow.region(counts=False) as effects:
         flow.body(premise.body if isinstance(premise, marks.Premise) else (premise,))
     if isinstance(premise, marks.Premise):
         player, teams = flow.taints.plain(chooser), flow.analysis.program.teams
-        hidden = without_chance(flow.taints.of(*premise.values) | trail.tested)
+        hidden = without_chance(flow.taints.of(*premise.values) | effects.tested)
         if unseen := frozenset(s for s in hidden if not is_seen_by(s, player, teams)):
             flow.analysis.leaks.premise(unseen, premise.place)
 

@@ -20,7 +20,7 @@ from tabletop.diagnostics import Place
 
 
 @dataclass
-class Trail:
+class Effects:
     """What some code has done."""
 
     assigned: set[ir.Local] = field(default_factory=set)
@@ -29,7 +29,7 @@ class Trail:
     secret_stores: dict[tuple[Variable, ir.Expr | None], None] = field(default_factory=dict)
     tested: set[Secret] = field(default_factory=set)  # all that decided which way it went
 
-    def add(self, later: Trail) -> None:
+    def add(self, later: Effects) -> None:
         self.assigned |= later.assigned
         self.stored |= later.stored
         self.secret_stores |= later.secret_stores
@@ -65,7 +65,7 @@ class Flow(ABC):
         self.analysis = analysis
         self.around = around
         self.taints = Taints()
-        self.trail = Trail()
+        self.effects = Effects()
         self.first_choice: Place | None = None
         self.parameters_at_choices: Held = {}  # has an entry for each parameter
 
@@ -74,18 +74,18 @@ class Flow(ABC):
         """Follows some code, and gives it back without its marks."""
 
     @contextmanager
-    def region(self, around: Surroundings | None = None, counts: bool = True) -> Iterator[Trail]:
-        """Gives the trail of the code that is followed inside."""
-        outer, outer_trail = self.around, self.trail
-        self.around, self.trail = around or outer, Trail()
-        yield self.trail
+    def region(self, around: Surroundings | None = None, counts: bool = True) -> Iterator[Effects]:
+        """Gives the effects of the code that is followed inside."""
+        outer, outer_effects = self.around, self.effects
+        self.around, self.effects = around or outer, Effects()
+        yield self.effects
         if counts:
-            outer_trail.add(self.trail)
-        self.around, self.trail = outer, outer_trail
+            outer_effects.add(self.effects)
+        self.around, self.effects = outer, outer_effects
 
-    def taint_assigned(self, trail: Trail, taint: Taint) -> None:
+    def taint_assigned(self, effects: Effects, taint: Taint) -> None:
         """The locals that some code sets tell whether it ran."""
-        for local in trail.assigned & self.analysis.locals.assignable:
+        for local in effects.assigned & self.analysis.locals.assignable:
             self.taints.add(local, taint)
 
     def stop_for_choice(self, live: Iterable[ir.Local], held: Held, place: Place) -> None:

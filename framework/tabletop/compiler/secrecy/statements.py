@@ -13,7 +13,7 @@ from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import NUMBER, TRUTH
 from tabletop.compiler.secrecy import calls, choices
 from tabletop.compiler.secrecy.facts import Facts
-from tabletop.compiler.secrecy.flow import Analysis, Flow, Trail
+from tabletop.compiler.secrecy.flow import Analysis, Effects, Flow
 from tabletop.compiler.secrecy.leaks import Surroundings
 from tabletop.compiler.secrecy.secrets import CHANCE, CLEAN, Route, Taint, by_route, passed_on
 from tabletop.compiler.secrecy.state import Held
@@ -58,7 +58,7 @@ class BodyFlow(Flow):
             case ir.Ask():
                 s = choices.follow(self, s)
             case ir.Store(variable):
-                self.trail.stored.add(variable)
+                self.effects.stored.add(variable)
                 taints.forget_copies_of(variable)
             case ir.MoveCard(position=position, origin=origin):
                 origin = None if origin and taints.hidden(origin) else origin
@@ -72,13 +72,13 @@ class BodyFlow(Flow):
     def _assign(self, local: ir.Local, taint: Taint) -> None:
         taint = passed_on(taint)
         self.taints.set(local, taint)
-        self.trail.assigned.add(local)
+        self.effects.assigned.add(local)
         if local in self._results:
             self._results[local] |= taint
 
     def _branch(self, s: ir.If) -> ir.If:
         taints = self.taints
-        self.trail.tested |= taints.of(s.test)
+        self.effects.tested |= taints.of(s.test)
         before = dict(taints.held)
         then = self.body(s.then)
         after_then, taints.held = taints.held, before
@@ -102,9 +102,9 @@ class BodyFlow(Flow):
             for local, taint in carried.items():
                 taints.add(local, taint)
             at_start = dict(taints.held)
-            with self.region() as trail:
+            with self.region() as effects:
                 if isinstance(loop, ir.Repeat):
-                    trail.tested |= taints.of(loop.count)
+                    effects.tested |= taints.of(loop.count)
                     self._assign(loop.counter, taints.of(loop.count))
                 body = self.body(loop.body)
             has_grown = False
@@ -120,7 +120,7 @@ class BodyFlow(Flow):
         taints.join(before)
         self._arrive(loop.label)
         hidden = self._loop_tests.pop(loop.label, CLEAN)
-        return (replace(loop, body=body), *self._hide_what_ran(loop, trail, hidden))
+        return (replace(loop, body=body), *self._hide_what_ran(loop, effects, hidden))
 
     def _mark(self, mark: marks.Mark) -> ir.Body:
         taints, leaks = self.taints, self.analysis.leaks
@@ -131,9 +131,9 @@ class BodyFlow(Flow):
                 return self._statement(self._store(mark, store))
             case marks.WorksOut(result=result):
                 self._results[result] = CLEAN
-                with self.region() as trail:
+                with self.region() as effects:
                     body = self.body(mark.body)
-                tested = passed_on(frozenset(trail.tested)) if mark.follows_tests else CLEAN
+                tested = passed_on(frozenset(effects.tested)) if mark.follows_tests else CLEAN
                 taints.add(result, self._results.pop(result, CLEAN) | tested)
                 return body
             case marks.Public():
@@ -154,24 +154,24 @@ class BodyFlow(Flow):
         hidden = passed_on(self.taints.hidden(*mark.tests))
         if not hidden:
             return self.body(mark.body)
-        with self.region(replace(self.around, test=mark.place, hidden=hidden)) as trail:
+        with self.region(replace(self.around, test=mark.place, hidden=hidden)) as effects:
             body = self.body(mark.body)
         if mark.loop is None:
-            return (*body, *self._hide_what_ran(mark, trail, hidden))
+            return (*body, *self._hide_what_ran(mark, effects, hidden))
         self._loop_tests[mark.loop] = hidden
         return body
 
-    def _hide_what_ran(self, region: ir.Statement, trail: Trail, hidden: Taint) -> ir.Body:
+    def _hide_what_ran(self, region: ir.Statement, effects: Effects, hidden: Taint) -> ir.Body:
         """A local or a hidden variable that a hidden test may have changed is secret either way."""
         if not hidden:
             return ()
-        self.taint_assigned(trail, hidden)
+        self.taint_assigned(effects, hidden)
         stores: list[ir.Statement] = []
-        for variable, index in trail.secret_stores:
+        for variable, index in effects.secret_stores:
             is_fixed = isinstance(index, ir.Const) or (
                 isinstance(index, ir.Local)
                 and index not in self.analysis.locals.assignable
-                and index not in trail.assigned
+                and index not in effects.assigned
                 and not self.taints.hidden(index)
             )
             if index and is_fixed:
@@ -181,7 +181,7 @@ class BodyFlow(Flow):
             each = ir.Local(number, NUMBER, 0, variable.size - 1)
             again = ir.Store(variable, each, ir.Load(variable, each), secret=True)
             stores.append(ir.Repeat(label, each, ir.Const(variable.size), (again,)))
-            self.trail.secret_stores[variable, None] = None
+            self.effects.secret_stores[variable, None] = None
         return tuple(dict.fromkeys(stores))
 
     def _store(self, mark: marks.Stores, store: ir.Store) -> ir.Store:
@@ -194,13 +194,13 @@ class BodyFlow(Flow):
         if not taint:
             return store
         leaks.secret_store(mark, variable, taint)
-        self.trail.secret_stores[variable, store.index] = None
+        self.effects.secret_stores[variable, store.index] = None
         return replace(store, secret=True)
 
     def _public(self, mark: marks.Public) -> ir.Body:
-        with self.region() as trail:
+        with self.region() as effects:
             body = self.body(mark.body)
-            trail.tested.clear()
+            effects.tested.clear()
         self.taints.set(mark.told, CLEAN)
         if mark.told.type is not TRUTH:
             return body
