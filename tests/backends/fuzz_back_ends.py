@@ -15,7 +15,7 @@ from random_rules import FEATURES, ruleset_text
 
 import tabletop
 from tabletop.compiler.ir.passes import inline
-from tabletop.compiler.lower import calls
+from tabletop.compiler.lower import specialisations
 
 
 def try_program(folder, text, seen):
@@ -44,11 +44,11 @@ def main():
     parser.add_argument("--secrets", action="store_true", help="add hidden cards and choices")
     given = parser.parse_args()
     features = [name for name in FEATURES if name not in given.without]
-    seen, usual = Counter(), (inline.SMALL_GAME, calls.LARGE_GAME)
+    seen, usual = Counter(), (inline.SMALL_GAME, specialisations.LARGE_GAME)
     with tempfile.TemporaryDirectory() as folder:
         for seed in range(given.first_seed, given.last_seed + 1):
             # Every other one is compiled as a large game is.
-            inline.SMALL_GAME, calls.LARGE_GAME = (0, 0) if seed % 2 else usual
+            inline.SMALL_GAME, specialisations.LARGE_GAME = (0, 0) if seed % 2 else usual
             text = ruleset_text(seed, features, given.secrets)
             if report := try_program(Path(folder), text, seen):
                 print(f"seed {seed}:\n{report}", flush=True)

@@ -14,6 +14,7 @@ RULESETS |= {path.stem: path for path in sorted(EXAMPLES.glob("**/*.rules"))}
 
 
 @pytest.mark.parametrize("name", RULESETS)
+@pytest.mark.slow
 def test_on_every_ruleset(name):
     """These games have other referees, so this is also what shows that the evaluator is right."""
     game = tabletop.load(RULESETS[name])

@@ -53,10 +53,12 @@ def test_it_checks_without_a_warning_and_passes_its_own_tests(path):
 
 
 @every_ruleset
+@pytest.mark.slow
 def test_it_conforms(path):
     check_game(path, games=2)
 
 
+@pytest.mark.slow
 def test_transcripts_and_saves_hold_in_a_process_with_another_hash_order(tmp_path):
     def transcripts(hash_seed):
         return subprocess.run(

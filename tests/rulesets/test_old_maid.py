@@ -61,6 +61,7 @@ def referee(state, rng):
     return emptied
 
 
+@pytest.mark.slow
 def test_whole_games_at_every_table_size():
     rng, emptied = random.Random(1), set()
     assert list(GAME.player_counts) == list(range(2, 52))

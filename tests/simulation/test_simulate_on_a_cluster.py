@@ -14,6 +14,8 @@ from tabletop.simulation import cluster
 from tabletop.simulation.batch import Batch
 from tabletop.simulation.job import Job
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def scheduler():

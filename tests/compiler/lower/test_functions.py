@@ -8,7 +8,7 @@ import tabletop
 from tabletop.compiler.ir import calls
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.passes import inline
-from tabletop.compiler.lower import calls as lower_calls
+from tabletop.compiler.lower import specialisations
 
 HELPERS = """\
 define toss(q):
@@ -23,7 +23,7 @@ define gain(q, n):
 
 @pytest.fixture
 def all_games_are_large(monkeypatch):
-    monkeypatch.setattr(lower_calls, "LARGE_GAME", 0)
+    monkeypatch.setattr(specialisations, "LARGE_GAME", 0)
     monkeypatch.setattr(inline, "SMALL_GAME", 0)
 
 
@@ -77,6 +77,12 @@ def test_four_hundred_effects_load_and_share_their_helpers(compiled):
     program = compiled(effects(400, "gain(q, {n} % 5)")).program
     assert len(named(program.body, "gain")) == 5
     assert len(program.choices) < 10
+
+
+def test_a_long_formula_is_not_copied_to_each_call(compiled):
+    terms = " + ".join(f"count(q.hand) * q.score / {n}" for n in range(2, 80))
+    text = in_rules("|".join(["p.score = worth(p) % 9"] * 300), f"define worth(q) = {terms}")
+    assert len(named(compiled(text).program.body, "worth")) == 1
 
 
 def test_calls_that_double_at_each_level_load_and_are_stopped(start):

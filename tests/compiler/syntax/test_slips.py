@@ -1,4 +1,7 @@
+import pytest
 from slips import slips
+
+pytestmark = pytest.mark.slow
 
 
 def test_slips_in_the_shipped_rulesets_are_blamed_on_their_own_line():

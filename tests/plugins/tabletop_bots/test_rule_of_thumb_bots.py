@@ -37,6 +37,7 @@ def test_each_bot_says_which_games_it_suits():
 
 
 @pytest.mark.parametrize(("players", "hands"), [(4, 150), (8, 30)])
+@pytest.mark.slow
 def test_ducker_takes_under_a_quarter_of_randoms_points(players, hands):
     game = tabletop.load("black_maria", options={"hands": 1})
     seats = ["ducker"] + ["random"] * (players - 1)
@@ -64,6 +65,7 @@ def test_ducker_sheds_the_queen_whenever_it_cannot_win_the_trick(players):
     assert bool(chances["QS"]) == (players == 8)
 
 
+@pytest.mark.slow
 def test_wily_loses_less_often_than_ordinary():
     game, seats = tabletop.load("old_maid"), ["wily", "ordinary"] * 2
     losses = Counter()

@@ -10,6 +10,7 @@ from tabletop import bots, testing
 QUICK = "search:playouts=60:training=0.03"
 
 
+@pytest.mark.slow
 def test_it_passes_the_trials_of_a_bot_in_every_game():
     testing.check_bot("search:playouts=8:training=0", moves=20)
 

@@ -11,6 +11,8 @@ from pettingzoo.test import api_test, seed_test
 import tabletop
 import tabletop_pettingzoo
 
+pytestmark = pytest.mark.slow
+
 NAMES = [path.stem for path in SHIPPED_RULESETS]
 load = functools.cache(tabletop.load)
 

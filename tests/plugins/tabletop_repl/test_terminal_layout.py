@@ -83,6 +83,7 @@ def market(tmp_path):
 
 
 @pytest.mark.parametrize("path", SHIPPED_RULESETS, ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_every_ruleset_fits_and_takes_typed_moves(path):
     game, rng = tabletop.load(path), random.Random(1)
     for players in {game.default_players, game.player_counts[-1]}:

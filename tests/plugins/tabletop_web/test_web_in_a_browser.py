@@ -9,6 +9,8 @@ from paths import SHIPPED_RULESETS
 
 import tabletop
 
+pytestmark = pytest.mark.slow
+
 RULESETS = [path.stem for path in SHIPPED_RULESETS]
 CHOOSABLE = ".slot.legal:not(.picked), .slot.target, .cover, .action:enabled"
 FOUR = ["human:Ann", "random", "human:Bo", "random"]

@@ -8,6 +8,8 @@ import pytest
 
 import tabletop
 
+pytestmark = pytest.mark.slow
+
 gin = pyspiel.gin_rummy
 GIN = gin.GinRummyUtils(13, 4, 10)
 GIN_VERBS = {

@@ -9,6 +9,8 @@ from pokerkit import Automation, NoLimitTexasHoldem, StandardHighHand
 
 import tabletop
 
+pytestmark = pytest.mark.slow
+
 RANKS = "23456789TJQKA"
 
 JUDGE = """

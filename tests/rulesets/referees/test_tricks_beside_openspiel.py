@@ -7,6 +7,8 @@ import pytest
 
 import tabletop
 
+pytestmark = pytest.mark.slow
+
 DEALS = 60
 
 

@@ -59,6 +59,10 @@ def locals_in(expr: ir.Expr) -> set[ir.Local]:
     return {found for found in subexpressions(expr) if isinstance(found, ir.Local)}
 
 
+def size(expr: ir.Expr) -> int:
+    return 1 if type(expr) in _LEAVES else len(list(subexpressions(expr)))
+
+
 def is_larger(expr: ir.Expr, limit: int) -> bool:
     return any(count >= limit for count, _ in enumerate(subexpressions(expr)))
 

@@ -15,6 +15,7 @@ from tabletop.compiler.lower.blindfold import Blindfold
 from tabletop.compiler.lower.builder import EFFECTS
 from tabletop.compiler.lower.lowerer import Frame, Lowerer
 from tabletop.compiler.lower.meanings import Chunk, Meaning, Value
+from tabletop.compiler.lower.specialisations import bind_arguments
 from tabletop.compiler.problems import AlreadyReported
 from tabletop.compiler.types import tree as typed
 from tabletop.diagnostics import Place, error
@@ -92,7 +93,7 @@ class Restrictions:
                 with self.out.capture() as code:
                     given = calls.arguments(cx, node)
                     with cx.entered(frame):
-                        calls.bind_arguments(cx, function, given)
+                        bind_arguments(cx, function, given)
                 self.premises.append(premise(code, (), node.place))
                 with cx.entered(frame), cx.problems.in_call(function.name, node.place):
                     self._add(function.body, (*guards, Chunk(tuple(code), fold.TRUE)))

@@ -80,7 +80,7 @@ class _Guards:
         work = 0
         for statement in body:
             work += _HEAVY_WORK.get(type(statement), 1)
-            work += sum(1 for expr in walk.reads(statement) for _ in walk.subexpressions(expr))
+            work += sum(map(walk.size, walk.reads(statement)))
             if isinstance(statement, ir.Call):
                 called = self._work_of(statement.function)
                 work += called if called <= _WORK_OF_AN_UNCOUNTED_CALL else 0

@@ -15,6 +15,7 @@ from tabletop.compiler.ir import nodes as ir
 # Sizes are in statements, once every call inside is written out.
 SMALL_GAME = 6_000
 _CHOICE = 20  # a back end writes far more for one
+_NODES_OF_A_STATEMENT = 30  # of a long expression
 _SMALL_FUNCTION = 12
 _HOT_FUNCTION = 200  # for one that helps to list the legal moves
 
@@ -24,10 +25,14 @@ def inlined(body: ir.Body, new_number: Callable[[], int], small_game: int = SMAL
     sizes: dict[ir.Function, int] = {}
 
     def size_of(code: ir.Body) -> int:
-        return sum(
-            sizes[s.function] if isinstance(s, ir.Call) else _CHOICE if isinstance(s, ir.Ask) else 1
-            for s in walk.statements(code)
-        )
+        size = 0
+        for s in walk.statements(code):
+            if isinstance(s, ir.Call):
+                size += sizes[s.function]
+            else:
+                size += _CHOICE if isinstance(s, ir.Ask) else 1
+                size += sum(map(walk.size, walk.reads(s))) // _NODES_OF_A_STATEMENT
+        return size
 
     for function in calls.functions(body):
         sizes[function] = size_of(function.body)

@@ -1,0 +1,140 @@
+"""One parameter of a move: its domain, who may see its argument, and where its card goes."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from tabletop.compiler.ir import fold, marks
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.types import CARD, NUMBER, Zone
+from tabletop.compiler.lower import card_moves, loops, restrictions
+from tabletop.compiler.lower.blindfold import Blindfold
+from tabletop.compiler.lower.builder import is_made_by
+from tabletop.compiler.lower.lowerer import Lowerer
+from tabletop.compiler.lower.meanings import Case, Items, Span, Value, in_part
+from tabletop.compiler.lower.offers import Slot
+from tabletop.compiler.types import tree as typed
+from tabletop.diagnostics import Place, error
+
+
+class Parameter:
+    """Its methods are for use in the order written."""
+
+    def __init__(self, cx: Lowerer, node: typed.Parameter, player: ir.Expr) -> None:
+        self.cx, self.out, self.node = cx, cx.out, node
+        place = node.domain.place
+        with cx.out.capture() as code:
+            domain = cx.domain(node.domain)
+        if isinstance(domain, Items):
+            _check_list(domain, place)
+        self.premise: marks.Premise = restrictions.premise(code, loops.exprs_of(domain), place)
+        local, self._chosen = loops.new_member(cx, domain)
+        if is_made_by(self._chosen.source, code):
+            self._chosen = Value(local, local.type)
+        cx.frame.chosen[local] = node.chosen.symbol
+        cx.bind(node.chosen, self._chosen)
+        blind = Blindfold(cx, player, place)
+        self.slot = Slot(local, blind.body(tuple(code)), blind.domain(domain), place)
+        self.cards = self.slot.domain.expr if isinstance(self.slot.domain, Value) else None
+        self._source = domain.source if isinstance(domain, Value) else None
+        self._sources = in_part(domain.cases) if isinstance(domain, Value) else ()
+        if self._source:
+            self._sources = (Case(fold.TRUE, self._source),)
+        self.targets: tuple[Case, ...] = ()
+        self._target_code: ir.Body = ()
+
+    def find_target(self) -> None:
+        """A target may depend on any of the move's arguments."""
+        if self.node.target is None:
+            return
+        if not self._sources:
+            help = "take them from one zone, or leave out `to` and `move` the card in the block"
+            raise error("it is not clear which zone these cards are in", self.slot.place, help)
+        with self.out.capture() as code:
+            self.targets = self.cx.value(self.node.target).zones
+        self._target_code = tuple(code)
+
+    def lowered(self, is_secret: bool) -> ir.Parameter:
+        """Its `seen_with` is as if the domain were hidden, which the secrecy stage decides."""
+        slot = self.slot
+        pile = slot.domain.places_of if isinstance(slot.domain, Span) and not slot.code else None
+        seen_with = () if is_secret else self._seen_with()
+        return ir.Parameter(
+            self.node.chosen.symbol.name, slot.local, seen_with, pile and _sure(pile)
+        )
+
+    def _seen_with(self) -> tuple[ir.At, ...] | None:
+        source, targets = self._source, [case.at for case in self.targets]
+        goes_to_all = targets and all(at.zone.seen_by == "all" for at in targets)
+        if self.cards is None or goes_to_all or (source and source.zone.seen_by == "all"):
+            return None
+        zones = [_sure(source)] if source and not is_made_by(source, self.slot.code) else []
+        match targets:
+            case [at] if not is_made_by(at, self._target_code) and not fold.can_fault(at.index):
+                zones.append(at)
+        return tuple(zones)
+
+    def take(self, locals_may_change: bool) -> None:
+        """Once the move is made, gives the name its meaning for the rest of the body."""
+        cx, out, slot, meaning = self.cx, self.out, self.slot, self._chosen
+        if slot.local.type is CARD and cx.layout.pack.has_twins:
+            out.assign(slot.local, cx.layout.pack.face(slot.local))
+        needs_code = any(is_made_by(e, slot.code) for c in self._sources for e in (c.when, c.at))
+        if needs_code and self.targets:
+            out.emit(*slot.code)
+        if (self.targets or not needs_code) and (locals_may_change or not self._source):
+            self._sources = out.pin_cases(self._sources)
+            meaning = meaning if self._source else replace(meaning, cases=self._sources)
+        if self.node.chosen.symbol in cx.frame.homes:
+            meaning = self._at_home(meaning)
+        cx.bind(self.node.chosen, meaning)
+
+    def _at_home(self, value: Value) -> Value:
+        """Copies the argument, and its zone's index, to the locals that all its choices share."""
+        out, homes = self.out, self.cx.frame.homes[self.node.chosen.symbol]
+        if value.type not in homes:
+            homes[value.type] = self.cx.assignable(value.type)
+        out.assign(homes[value.type], value.expr)
+        if value.type is not CARD:
+            return Value(homes[value.type], value.type)
+        zone = value.source.zone if value.source else None
+        if zone not in homes:
+            homes[zone] = out.local(NUMBER, 0, zone.size - 1 if zone else 0)
+            out.locals.assignable.add(homes[zone])
+        out.assign(homes[zone], value.source.index if value.source else fold.ZERO)
+        has_one_zone = sum(key is None or isinstance(key, Zone) for key in homes) == 1
+        return Value(homes[CARD], CARD, ir.At(zone, homes[zone]) if zone and has_one_zone else None)
+
+    def move_card(self, is_first: bool) -> None:
+        cx, out, place = self.cx, self.out, self.node.place
+        is_plain = bool(self._source) and len(self.targets) == 1
+
+        def move_from(chosen: Value, at: ir.At) -> None:
+            source = out.safe_at(at)
+            card = out.pin(cx.layout.pack.copy_in(chosen.expr, ir.Contents(source)), CARD)
+            if not is_first:
+                message, help = "this card has already been moved", "forbid choosing one card twice"
+                out.fail_unless(fold.has(ir.Contents(source), card), message, place, help)
+
+            def move_to(target: ir.At) -> None:
+                out.emit(ir.MoveCard(card, source, out.safe_at(target), chosen=is_plain))
+
+            out.emit(*self._target_code)
+            card_moves.in_the_zone(cx, self.targets, move_to)
+
+        card_moves.from_each_zone(cx, Value(self.slot.local, CARD), self._sources, place, move_from)
+
+
+def _sure(at: ir.At) -> ir.At:
+    """A zone of a domain, whose index has passed its checks by the time that a move is made."""
+    return ir.At(at.zone, fold.unchecked(at.index))
+
+
+def _check_list(domain: Items, place: Place) -> None:
+    exprs = loops.exprs_of(domain)
+    has_none = fold.NOTHING in exprs and domain.values[0].type is not NUMBER
+    if has_none or len(set(exprs)) < len(exprs):
+        raise error("the items of this list must differ, and cannot be `none`", place)
+    if not all(isinstance(expr, ir.Const) for expr in exprs):
+        help = "offer a range or all of a type, and narrow it with `require`"
+        raise error("a list in a choice must be known before the game starts", place, help)
