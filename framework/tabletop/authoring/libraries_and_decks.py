@@ -49,7 +49,9 @@ def _about_library(path: Path) -> str:
     for ruleset in users.values():
         found.add(*_mistakes_in(path, ruleset))
     if not users:
-        mistakes = _mistakes_in(path, read_library(path, _STAND_IN))
+        ruleset = read_library(path, _STAND_IN)
+        found.add(*ruleset.faults)
+        mistakes = _mistakes_in(path, ruleset)
         found.add(*(replace(one, notes=(*one.notes, _WITH_STAND_IN)) for one in mistakes))
     found.raise_errors()
     advice = "\n  ".join(["name a game that uses it:", *map(str, users)])

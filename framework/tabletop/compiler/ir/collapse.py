@@ -44,7 +44,7 @@ def collapse(code: ir.Body, result: ir.Expr) -> ir.Expr | None:
             if budget < 0:
                 raise _TooMuch
             match statement:
-                case ir.Assign(local, value):
+                case ir.Assign(local, value) if not walk.is_larger(value, 3 * _LARGEST_RESULT):
                     known = {**known, local: small(fold.substitute(value, known))}
                 case ir.If(test, then, otherwise):
                     rest = _Rest(body[number:], None, after)

@@ -86,7 +86,7 @@ def bounds(expr: ir.Expr) -> tuple[int, int]:
             entries = _reachable(expr.table, expr.index)
             return min(entries), max(entries)
         case ir.Checked():
-            low, high = bounds(expr.value)
+            low, high = expr.bounds or bounds(expr.value)
             return max(min(low, expr.high), expr.low), min(max(high, expr.low), expr.high)
         case ir.Select():
             both = bounds(expr.then) + bounds(expr.otherwise)
@@ -230,7 +230,8 @@ def fits(expr: ir.Expr, low: int, high: int) -> bool:
 
 
 def checked(value: ir.Expr, low: int, high: int, fault: int) -> ir.Expr:
-    return value if fits(value, low, high) else ir.Checked(value, low, high, fault)
+    least, most = known = bounds(value)
+    return value if low <= least and most <= high else ir.Checked(value, low, high, fault, known)
 
 
 def has(cards: ir.Expr, card: ir.Expr) -> ir.Expr:

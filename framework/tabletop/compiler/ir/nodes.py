@@ -125,6 +125,8 @@ class Checked:
     low: int
     high: int
     fault: int = field(compare=False)  # an index into `Program.faults`
+    # Those of `value`, if known. A long sum has a check at each term, which would each find them.
+    bounds: tuple[int, int] | None = field(default=None, compare=False, repr=False)
 
 
 Expr = (

@@ -58,6 +58,8 @@ def _text(part: object) -> str:
         case tuple():
             return f"({', '.join(map(_text, part))})"
         case _ if is_dataclass(part) and type(part).__module__ == ir.__name__:
-            return type(part).__name__ + _text(tuple(getattr(part, f.name) for f in fields(part)))
+            return type(part).__name__ + _text(
+                tuple(getattr(part, f.name) for f in fields(part) if f.repr)
+            )
         case _:
             return str(part)

@@ -192,7 +192,7 @@ class Builder:
     def within(self, expr: ir.Expr, low: int, high: int, message: str, place: Place) -> ir.Expr:
         if fold.fits(expr, low, high):
             return expr
-        return ir.Checked(expr, low, high, self.fault(message, place))
+        return fold.checked(expr, low, high, self.fault(message, place))
 
     def in_32_bits(self, expr: ir.Expr, place: Place) -> ir.Expr:
         message = f"this number has grown past the limit of {limits.LARGEST_NUMBER:,}"

@@ -107,7 +107,7 @@ class Parameter:
 
     def move_card(self, is_first: bool) -> None:
         cx, out, place = self.cx, self.out, self.node.place
-        is_plain = bool(self._source) and len(self.targets) == 1
+        is_plain = len(self.targets) == 1  # otherwise the move does not say where the card went
 
         def move_from(chosen: Value, at: ir.At) -> None:
             source = out.safe_at(at)
