@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir import walk
 
 
-@dataclass(frozen=True)
+@immutable
 class _Summary:
     kinds: frozenset[type]  # of its statements, and of those in the functions that it calls
     ends_game: bool

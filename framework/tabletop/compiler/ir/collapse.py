@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import calls, fold, marks, walk
 from tabletop.compiler.ir import nodes as ir
 
@@ -16,7 +15,7 @@ class _TooMuch(Exception):
     pass
 
 
-@dataclass(frozen=True)
+@immutable
 class _Rest:
     """What is still to run once a body ends."""
 

@@ -6,20 +6,21 @@ every `Mark`, and the pass that guards loops removes every `Pass`. No back end s
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir import walk
 from tabletop.diagnostics import Place
 
 
-@dataclass(frozen=True)
+@immutable
 class _Plain(ir.Block):
     label: int = field(default=-1, kw_only=True)
     body: ir.Body = field(default=(), kw_only=True)
 
 
-@dataclass(frozen=True)
+@immutable
 class Pass(_Plain):
     """Stands directly in a loop. The statements after it are one pass of that loop."""
 
@@ -28,12 +29,12 @@ class Pass(_Plain):
     is_while: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class Mark(_Plain):
     pass
 
 
-@dataclass(frozen=True)
+@immutable
 class Steered(Mark):
     """An author's `if` or loop, whose course these values decide."""
 
@@ -42,7 +43,7 @@ class Steered(Mark):
     loop: int | None = None  # the label of the `while` round it, if it is that loop's test
 
 
-@dataclass(frozen=True)
+@immutable
 class WorksOut(Mark):
     """The result depends on all that the body assigns to it, and may on every test in the body."""
 
@@ -50,7 +51,7 @@ class WorksOut(Mark):
     follows_tests: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class Follows(Mark):
     """A local depends on these values, in a way that its assignments do not show."""
 
@@ -58,7 +59,7 @@ class Follows(Mark):
     values: tuple[ir.Expr, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Public(Mark):
     """The body works out `public(value)`."""
 
@@ -66,7 +67,7 @@ class Public(Mark):
     value: ir.Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Shown(Mark):
     """Everyone has just seen these cards."""
 
@@ -75,7 +76,7 @@ class Shown(Mark):
     together: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class Stores(Mark):
     """The body is one `Store`."""
 
@@ -84,7 +85,7 @@ class Stores(Mark):
     together: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class Announces(Mark):
     """The body is one `Announce`."""
 
@@ -92,7 +93,7 @@ class Announces(Mark):
     text: Place
 
 
-@dataclass(frozen=True)
+@immutable
 class Premise(Mark):
     """Code and values that decide the legal moves. The chooser must be able to work them out."""
 
@@ -100,7 +101,7 @@ class Premise(Mark):
     place: Place
 
 
-@dataclass(frozen=True)
+@immutable
 class Filter:
     """A restriction on a choice of one card."""
 
@@ -108,7 +109,7 @@ class Filter:
     if_able: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class Chosen(Mark):
     """Begins the body of every alternative, and says how its legal moves were decided."""
 

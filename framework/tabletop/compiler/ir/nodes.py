@@ -6,20 +6,21 @@ needs more than 64 bits. A `wide` expression is a set of cards, which may need m
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir.types import Type, Variable, Zone
 from tabletop.diagnostics import Place
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Const:
     value: int
     wide: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Local:
     """Always assigned before it is read. It lies between `low` and `high` unless it is wide."""
 
@@ -32,13 +33,13 @@ class Local:
         return self.number
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Load:
     variable: Variable
     index: Expr  # within the family, and always in range
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class At:
     """One zone of a family."""
 
@@ -46,17 +47,17 @@ class At:
     index: Expr  # always in range
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Contents:
     at: At
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Size:
     at: At
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class CardAt:
     """The card of a pile at a position from 0 at the bottom, or NONE outside it."""
 
@@ -64,7 +65,7 @@ class CardAt:
     position: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Position:
     """Where a card lies in a pile, from 0 at the bottom, or NONE."""
 
@@ -72,7 +73,7 @@ class Position:
     card: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Lookup:
     """`table[index]`, always in range. An index of NONE reads the last entry."""
 
@@ -95,20 +96,20 @@ BinaryOperator = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Unary:
     operator: UnaryOperator
     operand: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Binary:
     operator: BinaryOperator
     left: Expr
     right: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Select:
     """Lazy: the side not taken cannot fault."""
 
@@ -117,7 +118,7 @@ class Select:
     otherwise: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Checked:
     """The value, or a fault if it lies outside `low` to `high`."""
 
@@ -138,13 +139,13 @@ Expr = (
 # Control
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Assign:
     local: Local
     value: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Store:
     variable: Variable
     index: Expr
@@ -152,7 +153,7 @@ class Store:
     secret: bool = False  # those who do not see the variable cannot work the value out
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Draw:
     """Sets a local to `chance.below(bound)` from the deal's stream. The bound is at least 1."""
 
@@ -160,26 +161,26 @@ class Draw:
     bound: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class If:
     test: Expr
     then: Body
     otherwise: Body = ()
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Block:
     label: int
     body: Body
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Loop:
     label: int
     body: Body
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Repeat:
     """Counts from 0 while below `count`. The body assigns to neither."""
 
@@ -189,7 +190,7 @@ class Repeat:
     body: Body
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Exit:
     """Leaves the nearest block or loop around it that has this label.
 
@@ -202,7 +203,7 @@ class Exit:
 END_GAME = 0  # the label of the block round the `rules`
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Tick:
     """Counts `steps` steps, and faults on passing `limits.STEPS_BETWEEN_CHOICES`.
 
@@ -213,12 +214,12 @@ class Tick:
     steps: int = 1
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Fail:
     fault: int
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class EndHand:
     """Ends a hand: a playout may stop here, and the deal's stream moves to `chance.next_hand`."""
 
@@ -227,7 +228,7 @@ class EndHand:
 # them can fault. Every operand is read before anything moves. Source and target may be one zone.
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class MoveCard:
     """Takes a card out, then puts it on top, or at `position` (from 0, and valid by then)."""
 
@@ -240,7 +241,7 @@ class MoveCard:
     chosen: bool = False  # the move just made says this already
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class MoveCards:
     """Moves some cards, or with None all of them, on top of the target in the source's order."""
 
@@ -249,7 +250,7 @@ class MoveCards:
     target: At
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Deal:
     """Takes `count` cards off the top of a pile, one by one, and adds them in that order."""
 
@@ -258,12 +259,12 @@ class Deal:
     target: At
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Shuffle:
     at: At
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Gather:
     """Empties every zone, and puts `Program.in_play` in the stock by card number."""
 
@@ -271,7 +272,7 @@ class Gather:
 # Notes are for the history alone. They change no state, and no expression in them can fault.
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Shown:
     """A value in a sentence. A number may have a unit, singular and plural."""
 
@@ -283,12 +284,12 @@ class Shown:
 Sentence = tuple[str | Shown, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Announce:
     sentence: Sentence
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Reveal:
     """Shows cards that are in a zone, but not their positions, to one player or to all."""
 
@@ -297,7 +298,7 @@ class Reveal:
     to: Expr | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Fact:
     """Everyone learns that a zone holds none of these cards, or else at least one."""
 
@@ -306,7 +307,7 @@ class Fact:
     holds: bool
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Trace:
     """The statement at this place is about to run. Only a traced program has these."""
 
@@ -316,19 +317,19 @@ class Trace:
 # Choices
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Offer:
     """Offers the move whose arguments are now in the parameters' locals."""
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class OfferCards:
     """Offers a move for each of these cards, in order, as the last argument."""
 
     cards: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class OfferRange:
     """Offers a move for each number from `low` to `high`, if any, as the last argument."""
 
@@ -336,12 +337,12 @@ class OfferRange:
     high: Expr
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Refuse:
     sentence: Sentence
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Parameter:
     """A card argument may be given as any copy of its face."""
 
@@ -352,7 +353,7 @@ class Parameter:
     places_of: At | None = None  # the number is a place in this pile, from 1
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Alternative:
     """`offers` and `explain` only read the state, and assign only to locals that are not live."""
 
@@ -363,7 +364,7 @@ class Alternative:
     body: Body  # runs with the chosen move in the parameters' locals
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Ask:
     """Stops for a choice among the moves that its alternatives offer, in their order."""
 
@@ -382,7 +383,7 @@ class Ask:
 # Calls
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Function:
     """No other body names its locals, and it is never running twice at once.
 
@@ -395,7 +396,7 @@ class Function:
     results: tuple[Local, ...]  # assigned by the time that the body ends
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Call:
     """Sets the function's parameters, runs it, and copies its results to the caller's locals."""
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tabletop.cards import Card, Deck
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir.calls import statements
 from tabletop.compiler.ir.nodes import Ask, Body, Call, Local
 from tabletop.compiler.ir.types import Variable, Zone
@@ -13,7 +14,7 @@ from tabletop.diagnostics import Diagnostic
 OVER = -1  # the site, and the seat to move, of a finished game
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Program:
     """A game starts as after a `Gather`, with each variable at its initial value.
 
@@ -54,7 +55,7 @@ class Program:
         return sum((self.calls[call].live for call in calls), ()) + self.choices[site].live
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Snapshot:
     """A game stopped at a choice, or over."""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
+from tabletop.compiler.immutable import immutable
 from tabletop.diagnostics import Place
 
 NONE = -1  # no card, no player, no suit, ...
@@ -14,7 +15,7 @@ Owner = Literal["player", "team"] | None
 SeenBy = Literal["all", "owner", "team", "others", "nobody"]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Type:
     """Every value is an integer.
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.passes.liveness import mark_live
@@ -14,7 +14,7 @@ from tabletop.compiler.lower.meanings import Meaning, expressions_in
 from tabletop.diagnostics import Diagnostic
 
 
-@dataclass(frozen=True)
+@immutable
 class WholeBody:
     code: ir.Body
     inputs: tuple[ir.Local, ...]  # the given locals that the code reads

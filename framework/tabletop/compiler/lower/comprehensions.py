@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from tabletop import limits
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import fold, marks, masks, walk
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import CARD, CARDS, NUMBER, TRUTH
@@ -21,7 +22,7 @@ _IN_ORDER = ("first", "highest", "lowest")
 _MOST_UNROLLED = 8
 
 
-@dataclass(frozen=True)
+@immutable
 class _Step:
     code: ir.Body
     domain: Domain

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import fold
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.locals import Locals
@@ -35,7 +35,7 @@ from tabletop.compiler.types.shapes import Unknown
 from tabletop.diagnostics import Place, RulesError
 
 
-@dataclass(frozen=True)
+@immutable
 class Lowered:
     program: Program  # it has marks, and its choices have no sites yet
     locals: Locals

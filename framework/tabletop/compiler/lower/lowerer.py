@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from tabletop import limits
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import Type
 from tabletop.compiler.lower.builder import Builder
@@ -20,7 +21,7 @@ from tabletop.compiler.types.shapes import describe_type
 from tabletop.diagnostics import Place, error
 
 
-@dataclass(frozen=True)
+@immutable
 class LoopExits:
     leave: ir.Body
     next: int
@@ -44,7 +45,7 @@ class Frame:
     homes: dict[Symbol, dict[Hashable, ir.Local]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
+@immutable
 class Specialisation:
     """A function, lowered for the constants and the ranges of one call's arguments."""
 

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeVar, cast
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import fold
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import CARDS, NUMBER, TRUTH, Family, Type
 
 
-@dataclass(frozen=True)
+@immutable
 class Case:
     """A zone that is meant only if a test holds. Its index may fault otherwise."""
 
@@ -20,7 +21,7 @@ class Case:
     is_whole: bool = False  # all that it holds is meant
 
 
-@dataclass(frozen=True)
+@immutable
 class Value:
     expr: ir.Expr
     type: Type
@@ -36,17 +37,17 @@ class Value:
         return self.cases
 
 
-@dataclass(frozen=True)
+@immutable
 class Untyped:
     """`none`"""
 
 
-@dataclass(frozen=True)
+@immutable
 class Words:
     sentence: ir.Sentence
 
 
-@dataclass(frozen=True)
+@immutable
 class Row:
     """Numbered zones or variables that still need their `[index]`."""
 
@@ -54,7 +55,7 @@ class Row:
     owner: ir.Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Span:
     """The values of a type from `low` to `high`."""
 
@@ -70,12 +71,12 @@ class Span:
         return fold.binary("add", fold.binary("sub", self.high, self.low), fold.ONE)
 
 
-@dataclass(frozen=True)
+@immutable
 class Items:
     values: tuple[Value, ...]  # of one type
 
 
-@dataclass(frozen=True)
+@immutable
 class Subsets:
     cards: Value
     size: ir.Expr | None
@@ -87,7 +88,7 @@ Same = TypeVar("Same", bound=Meaning)
 Change = Callable[[ir.Expr, Type], ir.Expr]
 
 
-@dataclass(frozen=True)
+@immutable
 class Chunk:
     """An expression with the code that must run just before it."""
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import calls, fold, marks, walk
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import CARDS, NUMBER, TRUTH
@@ -16,7 +16,7 @@ from tabletop.compiler.lower.restrictions import Rule
 from tabletop.diagnostics import Place
 
 
-@dataclass(frozen=True)
+@immutable
 class Slot:
     """A parameter, with the code that works out its domain."""
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import calls as ir_calls
 from tabletop.compiler.ir import fold, marks, walk
 from tabletop.compiler.ir import nodes as ir
@@ -23,7 +24,7 @@ from tabletop.diagnostics import Place, error
 _CHANGES_OR_TELLS = (*EFFECTS, ir.Draw, ir.Announce, ir.Reveal, ir.EndHand)
 
 
-@dataclass(frozen=True)
+@immutable
 class Rule:
     test: Chunk
     if_able: bool

@@ -3,47 +3,47 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.lower.meanings import Value
 from tabletop.diagnostics import Diagnostic, Place
 
 
-@dataclass(frozen=True)
+@immutable
 class Step:
     place: Place
     code: ir.Body
 
 
-@dataclass(frozen=True)
+@immutable
 class Run(Step):
     """An ordinary statement."""
 
 
-@dataclass(frozen=True)
+@immutable
 class Stack(Step):
     cards: tuple[int, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Given(Step):
     at: ir.At
     cards: tuple[Value, ...]  # each a card or a set
 
 
-@dataclass(frozen=True)
+@immutable
 class Do(Step):
     move: ir.Sentence
 
 
-@dataclass(frozen=True)
+@immutable
 class Refuse(Step):
     move: ir.Sentence
     because: ir.Sentence | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Side:
     """One side of a comparison. It has no values if its text says all."""
 
@@ -52,7 +52,7 @@ class Side:
     is_list: bool = False
 
 
-@dataclass(frozen=True)
+@immutable
 class Expect(Step):
     """With no `holds`, the sides are cards, to be compared face by face."""
 
@@ -61,12 +61,12 @@ class Expect(Step):
     sides: tuple[Side, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Autoplay(Step):
     until: ir.Expr | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Scenario:
     steps: tuple[Step, ...]
     # Locals that whoever runs the test fills in: by their names, and by the words listened for.

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import calls, fold, marks, walk
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import CARD, Type
@@ -30,7 +31,7 @@ _MANY_SPECIALISATIONS = 4
 _LARGEST_RESULT = 200
 
 
-@dataclass(frozen=True)
+@immutable
 class _Pattern:
     """A call's arguments, with a numbered gap for each value that only the running game knows."""
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from tabletop import limits
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.syntax import tree
 from tabletop.diagnostics import Place, did_you_mean, error
 
@@ -17,7 +17,7 @@ _TRUTHS |= {"false": False, "no": False, "off": False, "0": False}
 _ANY_NUMBER = range(limits.SMALLEST_NUMBER, limits.LARGEST_NUMBER + 1)
 
 
-@dataclass(frozen=True)
+@immutable
 class Option:
     name: str
     default: OptionValue

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from tabletop import limits
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.problems import Problems
 from tabletop.compiler.resolve.declarations import Declarations
 from tabletop.compiler.resolve.options import Option, OptionValue, hands_option, read_option
@@ -20,7 +20,7 @@ _REQUIRED = {
 }
 
 
-@dataclass(frozen=True)
+@immutable
 class Outline:
     title: str
     summary: str

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.problems import Problems
 from tabletop.compiler.resolve.bodies import SETTINGS
 from tabletop.compiler.resolve.outline import Outline
@@ -13,7 +14,7 @@ from tabletop.diagnostics import RulesError, did_you_mean, error
 _DEFAULT_SEED = 1
 
 
-@dataclass(frozen=True)
+@immutable
 class SetUp:
     players: int
     seed: int

@@ -6,9 +6,9 @@ The names of attributes, labels, verbs and types stay as they were written.
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from typing import Literal
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.resolve.declarations import statements
 from tabletop.compiler.resolve.vocabulary import Vocabulary
 from tabletop.compiler.syntax import tree
@@ -27,7 +27,7 @@ Kind = Literal[
 ]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Symbol:
     """One thing that a name can refer to."""
 
@@ -36,12 +36,12 @@ class Symbol:
     place: Place | None = None  # where the author declared it
 
 
-@dataclass(frozen=True)
+@immutable
 class Reference(tree.Name):
     symbol: Symbol | None  # None after a mistake
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Code:
     """A function, the `rules` block or a test. Its mistakes count once it is found to be needed."""
 
@@ -60,7 +60,7 @@ class Code:
         return statements(self.body)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class WordList:
     """An enum, or the words of an option."""
 
@@ -68,7 +68,7 @@ class WordList:
     words: tuple[Symbol, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Resolved:
     vocabulary: Vocabulary
     has_deck: bool  # true also if the deck could not be read

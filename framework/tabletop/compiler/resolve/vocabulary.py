@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from tabletop.cards import Attributes, Deck
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir.types import CARD, NONE, NUMBER, Type
 from tabletop.compiler.problems import Problems
 from tabletop.diagnostics import Diagnostic
 
 
-@dataclass(frozen=True)
+@immutable
 class Attribute:
     type: Type
     values: tuple[int, ...]  # for each face, suit or rank in order, and last for `none`
 
 
-@dataclass(frozen=True)
+@immutable
 class Vocabulary:
     deck: Deck | None = None
     suit: Type = field(default_factory=lambda: Type("suit", "suit"))

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import marks
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import CARDS, Variable
@@ -12,7 +11,7 @@ from tabletop.compiler.secrecy.secrets import CLEAN, Route, Taint, first_of
 from tabletop.diagnostics import Diagnostic, Place
 
 
-@dataclass(frozen=True)
+@immutable
 class Surroundings:
     """What decides, unseen by the table, whether some code runs."""
 

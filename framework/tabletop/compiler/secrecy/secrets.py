@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import IntEnum, auto
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import fold
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.seats import cell, partner_of, team_of
@@ -24,7 +25,7 @@ class Route(IntEnum):
     INDIRECT = auto()  # by any other way round or out of a loop, or on from a carried local
 
 
-@dataclass(frozen=True)
+@immutable
 class Secret:
     """Cell `index` of a hidden family, or with no family, a secret choice by seat `index`."""
 

@@ -7,18 +7,18 @@ first word, and a declaration's is the name that it declares.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from tabletop.cards import Deck
+from tabletop.compiler.immutable import immutable
 from tabletop.diagnostics import Diagnostic, Place, Source
 
 
-@dataclass(frozen=True)
+@immutable
 class Node:
     place: Place
 
 
-@dataclass(frozen=True)
+@immutable
 class Faulty(Node):
     """A statement, step or declaration that did not parse, with any block under it.
 
@@ -31,26 +31,26 @@ class Faulty(Node):
 # Expressions
 
 
-@dataclass(frozen=True)
+@immutable
 class Number(Node):
     value: int
 
 
-@dataclass(frozen=True)
+@immutable
 class Name(Node):
     """A word, such as `dealer`, `true`, `none` or `players`, or a code such as `QS` or `10H`."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Nothing(Node):
     """`no card`"""
 
     kind: Name
 
 
-@dataclass(frozen=True)
+@immutable
 class Field(Node):
     """`{value}` in a text. `{n:trick}` and `{n:penny/pence}` give a unit, singular and plural."""
 
@@ -58,30 +58,30 @@ class Field(Node):
     unit: tuple[str, str] | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Text(Node):
     parts: tuple[str | Field, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Attribute(Node):
     owner: Expr
     name: Name
 
 
-@dataclass(frozen=True)
+@immutable
 class Index(Node):
     owner: Expr
     index: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Unary(Node):
     operator: str  # "not" or "-"
     operand: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Binary(Node):
     """`is` is stored as `==`, `is not` as `!=`, and `a < b < c` as two tests joined by `and`."""
 
@@ -90,14 +90,14 @@ class Binary(Node):
     right: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Conditional(Node):
     test: Expr
     then: Expr
     otherwise: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Range(Node):
     """`1 to 13` or `13 down to 1`: after `in` in a loop, choice or option, or as an argument."""
 
@@ -106,7 +106,7 @@ class Range(Node):
     descending: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class Rotation(Node):
     """`players from leader`, allowed wherever a range is."""
 
@@ -114,7 +114,7 @@ class Rotation(Node):
     first: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Clause(Node):
     """`for name in domain if condition`"""
 
@@ -123,7 +123,7 @@ class Clause(Node):
     condition: Expr | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Comprehension(Node):
     """`element for ... by key`: the only argument of a call, or the only item of a list."""
 
@@ -132,18 +132,18 @@ class Comprehension(Node):
     key: Expr | None
 
 
-@dataclass(frozen=True)
+@immutable
 class List(Node):
     items: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Argument(Node):
     label: Name | None  # `first: dealer.left`
     value: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Call(Node):
     """An expression, and also a statement."""
 
@@ -160,14 +160,14 @@ Expr = (
 # Statements
 
 
-@dataclass(frozen=True)
+@immutable
 class Assign(Node):
     target: Expr
     operator: str  # "" for `=`, or the + - * of `+=`, `-=`, `*=`
     value: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class If(Node):
     """Also stands for `elif`, and for a one-line statement that ends in `if test`."""
 
@@ -176,7 +176,7 @@ class If(Node):
     otherwise: Body
 
 
-@dataclass(frozen=True)
+@immutable
 class While(Node):
     """`until test` is stored as `while not test`."""
 
@@ -184,36 +184,36 @@ class While(Node):
     body: Body
 
 
-@dataclass(frozen=True)
+@immutable
 class For(Node):
     clause: Clause
     body: Body
     together: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class Repeat(Node):
     count: Expr
     body: Body
 
 
-@dataclass(frozen=True)
+@immutable
 class PlayHands(Node):
     until: Expr
     body: Body
 
 
-@dataclass(frozen=True)
+@immutable
 class Jump(Node):
     word: str  # "break", "continue" or "end game"
 
 
-@dataclass(frozen=True)
+@immutable
 class Return(Node):
     value: Expr | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Move(Node):
     cards: Expr
     source: Expr | None
@@ -221,48 +221,48 @@ class Move(Node):
     at: Expr | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Deal(Node):
     count: Expr
     source: Expr | None
     target: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Shuffle(Node):
     pile: Expr
 
 
-@dataclass(frozen=True)
+@immutable
 class Gather(Node):
     pass
 
 
-@dataclass(frozen=True)
+@immutable
 class Reveal(Node):
     cards: Expr
     source: Expr | None
     to: Expr | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Announce(Node):
     text: Text
 
 
-@dataclass(frozen=True)
+@immutable
 class Fail(Node):
     text: Text
 
 
-@dataclass(frozen=True)
+@immutable
 class Restriction(Node):
     word: str  # "require", "forbid" or "if able"
     test: Expr
     sentence: Text
 
 
-@dataclass(frozen=True)
+@immutable
 class Parameter(Node):
     """`name in domain`, `name from domain to target`, or `count cards from domain to target`.
 
@@ -275,7 +275,7 @@ class Parameter(Node):
     count: Expr | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Alternative(Node):
     """`to verb parameters`, with its restrictions and statements, if any."""
 
@@ -284,7 +284,7 @@ class Alternative(Node):
     body: Body
 
 
-@dataclass(frozen=True)
+@immutable
 class Ask(Node):
     player: Expr
     secretly: bool
@@ -301,30 +301,30 @@ Body = tuple[Statement, ...]
 # Declarations
 
 
-@dataclass(frozen=True)
+@immutable
 class Title(Node):
     text: str
 
 
-@dataclass(frozen=True)
+@immutable
 class Players(Node):
     spans: tuple[tuple[int, int], ...]  # `players 2, 4 to 6` is ((2, 2), (4, 6))
     usually: int | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Teams(Node):
     count: Expr
     condition: Expr | None
 
 
-@dataclass(frozen=True)
+@immutable
 class Use(Node):
     name: str
     extends: bool  # `extend game`, as against `use library`
 
 
-@dataclass(frozen=True)
+@immutable
 class Option(Node):
     name: str
     default: Expr
@@ -332,26 +332,26 @@ class Option(Node):
     help: str | None
 
 
-@dataclass(frozen=True)
+@immutable
 class DeckChange(Node):
     word: str  # "packs" or "without"
     values: tuple[Expr, ...]
     condition: Expr | None
 
 
-@dataclass(frozen=True)
+@immutable
 class DeckChoice(Node):
     name: str
     changes: tuple[DeckChange, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Enum(Node):
     name: str
     members: tuple[Name, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Holder(Node):
     """`zone|pile|var name[size] per owner: type = initial, seen by who, flag`"""
 
@@ -365,7 +365,7 @@ class Holder(Node):
     flags: tuple[Name, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Define(Node):
     """`define name(a) = value` is stored with a body that returns the value."""
 
@@ -375,12 +375,12 @@ class Define(Node):
     replaces: bool  # `redefine`
 
 
-@dataclass(frozen=True)
+@immutable
 class Rules(Node):
     body: Body
 
 
-@dataclass(frozen=True)
+@immutable
 class Goal(Node):
     """`lowest score wins` or `highest score wins`, with an optional `if`."""
 
@@ -388,7 +388,7 @@ class Goal(Node):
     condition: Expr | None
 
 
-@dataclass(frozen=True)
+@immutable
 class TestStep(Node):
     """A line that only a test may hold.
 
@@ -401,7 +401,7 @@ class TestStep(Node):
     values: tuple[Expr, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Test(Node):
     name: str
     steps: tuple[TestStep | Statement, ...]
@@ -413,7 +413,7 @@ Declaration = (
 )  # fmt: skip
 
 
-@dataclass(frozen=True)
+@immutable
 class Module:
     source: Source
     help: str  # its `##` lines, without the marks
@@ -421,7 +421,7 @@ class Module:
     is_library: bool
 
 
-@dataclass(frozen=True)
+@immutable
 class Ruleset:
     """A game's file with all that it uses."""
 

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import yaml
 
 from tabletop import limits
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.syntax.faults import noted
 from tabletop.compiler.syntax.sources import is_safe, place_at, quoted
 from tabletop.diagnostics import Diagnostic, Place, RulesError, Source, error
@@ -31,25 +31,25 @@ _CUT = "cut-out"
 _CURLY_QUOTES = "“”„‘’"
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Scalar:
     place: Place
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class YamlList:
     place: Place
     items: list[Value]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class YamlMap:
     place: Place
     entries: list[tuple[Scalar, Value]]
 
 
-@dataclass(frozen=True, slots=True)
+@immutable(slots=True)
 class Unreadable:
     """Stands for a value whose fault has been noted already."""
 

@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir.types import Type
 from tabletop.compiler.problems import AlreadyReported, Problems
 from tabletop.compiler.resolve.options import OptionValue
@@ -20,7 +21,7 @@ from tabletop.diagnostics import RulesError, did_you_mean, error
 Conversion = Callable[[typed.Expr], typed.Expr]
 
 
-@dataclass(frozen=True)
+@immutable
 class Globals:
     """The types of the names that a whole game shares, at one table size."""
 
@@ -44,14 +45,14 @@ class Frame:
     returned: list[typed.Expr] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
+@immutable
 class Signature:
     function: Symbol
     arguments: tuple[Shape, ...]
     restricts: bool  # it is called among restrictions
 
 
-@dataclass(frozen=True)
+@immutable
 class Instance:
     function: typed.Function
     is_sound: bool

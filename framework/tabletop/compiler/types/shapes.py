@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Literal
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir.types import CARDS, Owner, SeenBy, Type
 from tabletop.diagnostics import Place
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Holder:
     """A declared zone, pile or variable."""
 
@@ -22,27 +22,27 @@ class Holder:
     index: Type | None = None  # of what stands in `name[...]`
 
 
-@dataclass(frozen=True)
+@immutable
 class Value:
     type: Type
     literal: bool = False  # a number as written, which may name a rank
 
 
-@dataclass(frozen=True)
+@immutable
 class Zone:
     """A zone itself, as against the cards that it holds now."""
 
     holders: tuple[Holder, ...]  # one for each side of `a if test else b`
 
 
-@dataclass(frozen=True)
+@immutable
 class Row:
     """Numbered zones or variables that still need their `[index]`."""
 
     holder: Holder
 
 
-@dataclass(frozen=True)
+@immutable
 class Span:
     """A run of the values of a type."""
 
@@ -50,27 +50,27 @@ class Span:
     is_whole: bool = False  # all of them in their usual order, as `players` is
 
 
-@dataclass(frozen=True)
+@immutable
 class Items:
     item: Value | None  # None for `[]`
 
 
-@dataclass(frozen=True)
+@immutable
 class Subsets:
     pass
 
 
-@dataclass(frozen=True)
+@immutable
 class Text:
     pass
 
 
-@dataclass(frozen=True)
+@immutable
 class Nothing:
     """`none`"""
 
 
-@dataclass(frozen=True)
+@immutable
 class Unknown:
     """Follows a mistake, or is a parameter of a function that nothing calls. It fits anywhere."""
 

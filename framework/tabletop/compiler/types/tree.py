@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from tabletop.compiler.immutable import immutable
 from tabletop.compiler.resolve.tree import Symbol
 from tabletop.compiler.resolve.vocabulary import Vocabulary
 from tabletop.compiler.types.shapes import Holder, Shape, Unknown
 from tabletop.diagnostics import Place
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Binding:
     """One meaning of a local name. A choice gives a name a new one, which may have a new type."""
 
@@ -22,7 +23,7 @@ class Binding:
     is_assignable: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Node:
     place: Place
 
@@ -30,29 +31,29 @@ class Node:
 # Expressions
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Expr(Node):
     shape: Shape
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Invalid(Expr):
     """An expression or a statement whose mistake has been reported."""
 
     shape: Shape = field(default_factory=Unknown)
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Constant(Expr):
     code: int  # as `ir.types.Type` describes it, but a card is given by its place in the deck file
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Read(Expr):
     binding: Binding
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Held(Expr):
     """`name` or `owner.name`, for a zone, a variable or a row of them."""
 
@@ -60,20 +61,20 @@ class Held(Expr):
     owner: Expr | None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class DeckAttribute(Expr):
     owner: Expr
     name: str
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Convert(Expr):
     """The operand, as a value or a list of this node's shape."""
 
     operand: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Twice(Expr):
     """The middle of `a < b < c`, as it is worked out for the second time."""
 
@@ -93,7 +94,7 @@ Operator = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Operation(Expr):
     """Its operands are all worked out, from left to right."""
 
@@ -101,49 +102,49 @@ class Operation(Expr):
     operands: tuple[Expr, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Logic(Expr):
     operator: str  # "and" or "or"
     left: Expr
     right: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Conditional(Expr):
     test: Expr
     then: Expr
     otherwise: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Public(Expr):
     value: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Announced(Expr):
     text: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Field(Node):
     value: Expr
     unit: tuple[str, str] | None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Text(Expr):
     parts: tuple[str | Field, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Clause(Node):
     member: Binding
     domain: Expr
     condition: Expr | None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Reduction(Expr):
     word: str  # `any`, `sum` and their like, or `set` for `[... for ...]`
     clauses: tuple[Clause, ...]
@@ -151,7 +152,7 @@ class Reduction(Expr):
     key: Expr | None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Call(Expr):
     """An expression, a statement, or a group of restrictions."""
 
@@ -163,7 +164,7 @@ class Call(Expr):
 # Statements
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Declare(Node):
     """The first assignment to a local."""
 
@@ -172,27 +173,27 @@ class Declare(Node):
     keeps_zone: bool = False  # a later line moves or reveals it without saying from where
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Assign(Node):
     target: Expr
     operator: Operator | None  # that of `+=` and its like
     value: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class If(Node):
     test: Expr
     then: Body
     otherwise: Body
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class While(Node):
     test: Expr
     body: Body
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class For(Node):
     """Also stands for `repeat`."""
 
@@ -201,24 +202,24 @@ class For(Node):
     together: bool
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class PlayHands(Node):
     most: int  # 0 for no limit
     body: Body
     until: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Jump(Node):
     word: str  # "break", "continue" or "end game"
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Return(Node):
     value: Expr | None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Move(Node):
     cards: Expr  # a card, a set, a zone or a list of cards
     source: Expr | None
@@ -226,48 +227,48 @@ class Move(Node):
     at: Expr | None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Deal(Node):
     count: Expr
     source: Expr
     target: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Shuffle(Node):
     pile: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Gather(Node):
     pass
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Reveal(Node):
     cards: Expr
     source: Expr | None
     to: Expr | None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Announce(Node):
     text: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Fail(Node):
     message: str
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Restriction(Node):
     word: str  # "require", "forbid" or "if able"
     test: Expr
     sentence: Expr
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Parameter(Node):
     chosen: Binding
     domain: Expr
@@ -275,7 +276,7 @@ class Parameter(Node):
     local: Binding | None  # one of the same name and type, which the choice sets too
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Alternative(Node):
     verb: str
     parameters: tuple[Parameter, ...]
@@ -283,7 +284,7 @@ class Alternative(Node):
     body: Body
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Ask(Node):
     player: Expr
     secretly: bool
@@ -291,7 +292,7 @@ class Ask(Node):
     several: tuple[Expr, Binding] | None  # the count of `3 cards from`, and `remaining`
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class TestStep(Node):
     word: str
     values: tuple[Expr, ...]
@@ -307,7 +308,7 @@ Body = tuple[Statement, ...]
 # Declarations
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Function(Node):
     """A function, for one combination of the shapes of its arguments."""
 
@@ -317,7 +318,7 @@ class Function(Node):
     result: Shape | None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class HolderDeclaration:
     holder: Holder
     has_flag: bool = False  # `unlisted` for a variable, and `stacked` for a zone
@@ -326,7 +327,7 @@ class HolderDeclaration:
     initial: Expr | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Setting:
     """A line that holds only if its condition does: `teams`, `packs` or `without`."""
 
@@ -334,7 +335,7 @@ class Setting:
     condition: Expr | None
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Header:
     vocabulary: Vocabulary
     teams: Setting | None
@@ -343,13 +344,13 @@ class Header:
     holders: tuple[HolderDeclaration, ...]  # `stock`, `score`, `wins` and `hand_number` are first
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Test:
     facts: tuple[Binding, ...]  # `to_move` and its like
     steps: tuple[TestStep | Statement, ...]
 
 
-@dataclass(frozen=True)
+@immutable
 class Use:
     """One mention of a name. In a function there is one for each shape that it is found to have."""
 
@@ -357,7 +358,7 @@ class Use:
     shape: Shape | None  # for a function, that of its result
 
 
-@dataclass(frozen=True, eq=False)
+@immutable(eq=False)
 class Typed:
     header: Header
     rules: Body
