@@ -19,9 +19,11 @@ from rounds import games_in, medians
 
 BACKENDS = {"wasm": "WebAssembly", "python": "Python"}
 
-# `results.seconds` leaves out compiling. With the clock replaced, it is processor time.
+# `results.seconds` leaves out compiling. With the clock replaced, it is processor time. A full
+# collection of all the games loaded so far would outlast a turn, so it comes between turns.
 PLAY_ON_REQUEST = """
-import functools, sys, time
+import functools, gc, sys, time
+gc.disable()
 time.perf_counter = time.process_time
 import tabletop
 
@@ -32,6 +34,7 @@ def load(name):
 
 for request in sys.stdin:
     name, backend, games = request.split()
+    gc.collect()
     print(tabletop.simulate(load(name), int(games), seed=1, backend=backend).seconds, flush=True)
 """
 TRAIN = """

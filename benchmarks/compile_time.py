@@ -20,24 +20,26 @@ wasmtime.Module.__init__ = note_module
 
 start = time.process_time()
 import tabletop
-state = tabletop.load(sys.argv[1]).start(seed=1)
+game = tabletop.load(sys.argv[1])
+loaded = time.process_time()
+state = game.start(seed=1)
 started, python_size = time.process_time(), len(state._machine.build.source)
 tabletop.bot("search:playouts=1:training=0").choose(state.view(state.to_move))
 moved = time.process_time()
 wasm_size = sum(len(wasmtime.wat2wasm(m) if isinstance(m, str) else m) for m in modules)
 assert python_size and wasm_size, "the generated code was not seen"
-print(started - start, moved - started, python_size / 1000, wasm_size / 1000)
+print(loaded - start, started - loaded, moved - started, python_size / 1000, wasm_size / 1000)
 """
 
 
 def table(sizes: Sequence[int], rounds: int) -> Iterator[str]:
     checkout = Checkout()
-    yield head("Effects", "Lines", "Load and start", "Compile for the bot", "Python", "WebAssembly")
+    yield head("Effects", "Lines", "Load", "Start", "Compile for the bot", "Python", "WebAssembly")
     for effects in sizes:
         text, path = many_effects(effects), checkout.scratch / "many_effects.rules"
         path.write_text(text, encoding="utf-8")
-        load, bot, python, wasm = medians([checkout.figures(MEASURE, path) for _ in range(rounds)])
-        times = f"{load:.2f} s", f"{bot:.2f} s"
+        *seconds, python, wasm = medians([checkout.figures(MEASURE, path) for _ in range(rounds)])
+        times = (f"{taken:.2f} s" for taken in seconds)
         lines = len(text.splitlines())
         yield row(effects, f"{lines:,}", *times, f"{python:,.0f} kB", f"{wasm:,.0f} kB")
 

@@ -81,7 +81,7 @@ def test_four_hundred_effects_load_and_share_their_helpers(compiled):
 
 def test_a_long_formula_is_not_copied_to_each_call(compiled):
     terms = " + ".join(f"count(q.hand) * q.score / {n}" for n in range(2, 80))
-    text = in_rules("|".join(["p.score = worth(p) % 9"] * 100), f"define worth(q) = {terms}")
+    text = in_rules("|".join(["p.score = worth(p) % 9"] * 400), f"define worth(q) = {terms}")
     assert len(named(compiled(text).program.body, "worth")) == 1
 
 
