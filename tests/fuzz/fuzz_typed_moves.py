@@ -10,7 +10,7 @@ import atheris
 
 with atheris.instrument_imports(include=["tabletop.engine"]):
     from tabletop import IllegalMove, load
-    from tabletop.engine import reading  # noqa: F401  (imported here to be instrumented)
+    from tabletop.engine.moves import parser  # noqa: F401  (imported here to be instrumented)
     from tabletop.folders import SHIPPED
 
 ODD_WORDS = ["of", "queen", "spades", "♠", "T", "10h", "none", "seat", "-1", "0", "1", "2147483648"]
