@@ -80,7 +80,7 @@ class EditableGame:
         exprs = (expr for statement in walk.statements(code) for expr in walk.reads(statement))
         used = {local for expr in exprs for local in walk.locals_in(expr)}
         # A local that this code may only assign to must keep its value if it does not.
-        used |= {local for s in walk.statements(code) for local in walk.assigned(s)}
+        used |= walk.assigned_in(code)
         first = (ir.Assign(one, ir.Const(int(self.read(one)), one.type is CARDS)) for one in used)
         return (*first, *code)
 

@@ -284,6 +284,11 @@ def unchecked(expr: ir.Expr) -> ir.Expr:
     return rewrite(expr, lambda e: unchecked(e.value) if isinstance(e, ir.Checked) else None)
 
 
+def between(low: ir.Expr, value: ir.Expr, high: ir.Expr) -> ir.Expr:
+    """`low <= value <= high`, which reads the value twice."""
+    return binary("and", binary("le", low, value), binary("le", value, high))
+
+
 def passes(expr: ir.Expr) -> ir.Expr:
     """A test, which cannot fault itself, of whether an expression passes its checks."""
     if not can_fault(expr):
@@ -292,8 +297,7 @@ def passes(expr: ir.Expr) -> ir.Expr:
     value = unchecked(first)
     match expr:
         case ir.Checked(_, low, high):
-            above, below = binary("le", ir.Const(low), value), binary("le", value, ir.Const(high))
-            rest = binary("and", above, below)
+            rest = between(ir.Const(low), value, ir.Const(high))
         case ir.Select(_, then, otherwise):
             rest = select(value, passes(then), passes(otherwise))
         case ir.Binary("and" | "or" as name, _, right):

@@ -129,8 +129,13 @@ def assigned(statement: ir.Statement) -> tuple[ir.Local, ...]:
             return statement.results
         case ir.Ask():
             return tuple(p.local for a in statement.alternatives for p in a.parameters)
-    bodies(statement)
+    bodies(statement)  # fails on a node that it does not know
     return ()
+
+
+def assigned_in(body: ir.Body) -> set[ir.Local]:
+    """The locals that a body sets, at any depth."""
+    return {local for statement in statements(body) for local in assigned(statement)}
 
 
 def bodies(statement: ir.Statement) -> tuple[ir.Body, ...]:

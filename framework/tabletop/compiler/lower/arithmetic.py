@@ -121,8 +121,7 @@ def contains(cx: Lowerer, whole: Domain, member: Value) -> ir.Expr:
     pack = cx.layout.pack
     match whole:
         case Span(_, low, high):
-            above, below = fold.binary("le", low, member.expr), fold.binary("le", member.expr, high)
-            return fold.binary("and", above, below)
+            return fold.between(low, member.expr, high)
         case Items(values):
             return fold.balanced("or", [_equal(cx, member, item) for item in values])
         case Value(ir.Const(cards)):

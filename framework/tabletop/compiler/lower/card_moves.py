@@ -107,8 +107,7 @@ def _move_one(cx: Lowerer, node: typed.Move, card: Value, source: ir.At, target:
         room: ir.Expr = ir.Size(target)
         if source.zone is target.zone:
             room = fold.binary("sub", room, fold.binary("eq", source.index, target.index))
-        above, below = fold.binary("le", fold.ZERO, position), fold.binary("le", position, room)
-        fits = fold.binary("and", above, below)
+        fits = fold.between(fold.ZERO, position, room)
         out.fail_unless(fits, f"`{target.zone.name}` has no such place", node.at.place)
     out.emit(ir.MoveCard(present, source, target, position, origin))
 

@@ -161,9 +161,7 @@ def _loop_over_subsets(
         subset = fold.binary("union", upper, lowest)
         # Those that only add lower cards to this one are all too large.
         skipped = fold.binary("union", member, below(fold.unary("lowest", member)))
-        is_possible = fold.binary(
-            "and", fold.binary("le", fold.ZERO, size), fold.binary("le", size, held)
-        )
+        is_possible = fold.between(fold.ZERO, size, held)
     passes = (
         ir.Assign(member, subset),
         marks.Follows(member, (whole,)),

@@ -64,8 +64,7 @@ def inlined(body: ir.Body, new_number: Callable[[], int], small_game: int = SMAL
 
     def apart(function: ir.Function) -> ir.Function:
         if function not in kept:
-            own = {one for s in walk.statements(function.body) for one in walk.assigned(s)}
-            own.update(function.parameters)
+            own = walk.assigned_in(function.body).union(function.parameters)
             # The secrecy stage may have made several functions of one.
             alone = function if taken.isdisjoint(own) else _renamed(function, new_number)
             taken.update(own)

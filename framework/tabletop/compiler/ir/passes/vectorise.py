@@ -65,7 +65,7 @@ class _CardLoop:
         self._head, self._body = loop.body[:3], loop.body[3:]
         self._loop, self._alternative, self._cards, self._number = loop, alternative, cards, number
         self._parameters = [parameter.local for parameter in alternative.parameters]
-        self._changing = _assigned(loop.body) - {card}
+        self._changing = walk.assigned_in(loop.body) - {card}
         self._all = ir.Const((1 << cards) - 1, wide=True)
         self._passes = 0
         self._before: list[ir.Statement] = []
@@ -81,7 +81,7 @@ class _CardLoop:
         )
         # Steps are counted in another order, which must not change the loop that is blamed.
         faults = {s.fault for s in inside if isinstance(s, ir.Tick)}
-        if not is_over_cards or {card, rest} & _assigned(self._body) or len(faults) > 1:
+        if not is_over_cards or {card, rest} & walk.assigned_in(self._body) or len(faults) > 1:
             raise _NeedsLoop
         self._run(self._body, None, {}, rest, self._all)
         # A parameter is always set again before it is read. Any other local might not be.
@@ -199,11 +199,7 @@ def _leaving(statement: ir.Statement, block: int | None) -> ir.Expr | None:
     return None
 
 
-def _assigned(body: ir.Body) -> set[ir.Local]:
-    return {local for statement in walk.statements(body) for local in walk.assigned(statement)}
-
-
 def _without(values: Values, body: ir.Body) -> Values:
     """Those that hold whether or not the body runs."""
-    changed = _assigned(body)
+    changed = walk.assigned_in(body)
     return {local: value for local, value in values.items() if local not in changed}
