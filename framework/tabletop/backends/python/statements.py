@@ -21,6 +21,8 @@ from tabletop.compiler.ir.program import Program
 
 _MOST_CHUNKS = 8
 
+Note = ir.Announce | ir.Reveal | ir.Told | ir.Fact | ir.Peek | ir.Hide | ir.Unclear
+
 
 @dataclass
 class _Open:
@@ -97,7 +99,7 @@ class Statements:
                 if self._mode != "traced":
                     return []
                 return [f"if {TELL}: {TELL}({self._expressions.constant(place)})"]
-            case ir.Announce() | ir.Reveal() | ir.Fact():
+            case _ if isinstance(statement, Note):
                 return self._note(statement) if self._mode == "recording" else []
             case _ if isinstance(statement, CardMove):
                 return self._card_moves.lines(statement)
@@ -196,15 +198,17 @@ class Statements:
             lines.append(f"if n := {bits}: m += {moves}")
         return lines
 
-    def _note(self, note: ir.Announce | ir.Reveal | ir.Fact) -> list[str]:
+    def _note(self, note: Note) -> list[str]:
         match note:
             case ir.Announce(sentence):
                 return [f"{TELL}.announce({self._sentence(sentence)})"]
             case ir.Reveal(cards, at, to):
                 seat = None if to is None else self._value(to)
                 return [f"{TELL}.reveal({self._value(cards)}, {self._cell(at)}, {seat})"]
-            case ir.Fact(at, cards, holds):
-                return [f"{TELL}.fact({self._value(cards)}, {self._cell(at)}, {holds:d})"]
+            case ir.Fact(at, cards, least):
+                return [f"{TELL}.fact({self._value(cards)}, {self._cell(at)}, {self._value(least)})"]
+            case _:
+                return []
 
     def _cell(self, at: ir.At) -> str:
         return f"{at.zone.base:d} + {self._value(at.index)}"

@@ -239,6 +239,7 @@ class MoveCard:
     origin: Expr | None = None  # its position in a source pile, given only if all may know it
     position_is_secret: bool = False
     chosen: bool = False  # the move just made says this already
+    is_open: bool = False  # all can work out which card it is
 
 
 @immutable(slots=True)
@@ -248,6 +249,7 @@ class MoveCards:
     cards: Expr | None
     source: At
     target: At
+    is_open: bool = False  # all can work out which cards they are
 
 
 @immutable(slots=True)
@@ -299,12 +301,60 @@ class Reveal:
 
 
 @immutable(slots=True)
+class Told:
+    """Everyone learns a value, though no event says so."""
+
+    value: Expr
+    type: Type
+
+
+# The next four help to guess at what is hidden. Unless it says otherwise, each stands only where
+# all know that it runs, and all can work out its operands, so it gives nothing away.
+
+
+@immutable(slots=True)
 class Fact:
-    """Everyone learns that a zone holds none of these cards, or else at least one."""
+    """A zone, or one position of a pile, holds from `least` to `most` of these cards."""
 
     at: At
     cards: Expr
-    holds: bool
+    least: Expr
+    most: Expr
+    position: Expr | None = None
+
+
+@immutable(slots=True)
+class Peek:
+    """The rules act on which of these cards a hidden zone holds, in a way that no `Fact` says."""
+
+    zone: Zone
+    index: Expr | None  # None for the whole family
+    cards: Expr
+    position: Expr | None = None  # they read only the card here, if there is one
+    in_order: bool = False  # they read where the cards lie, too
+    is_open: bool = True  # if not, its operands or its running may be a secret
+
+
+@immutable(slots=True)
+class Hide:
+    """Says whether a hidden variable now holds a secret, or else what all can work out."""
+
+    variable: Variable
+    index: Expr | None  # None for the whole family
+    is_secret: bool = True
+
+
+# How long the table cannot tell which statement causes what it sees:
+# now: no time at all, though the cards may be read in secret.  told: until a `Told` or a choice.
+# choice: until a choice.  move: until a move is made at a choice that is not `is_hidden`.
+Until = Literal["now", "told", "choice", "move"]
+
+
+@immutable(slots=True)
+class Unclear:
+    """What the rules do next depends on a secret."""
+
+    until: Until
 
 
 @immutable(slots=True)
@@ -351,6 +401,7 @@ class Parameter:
     # Only the chooser and those who see one of these zones learn the argument. None: everyone does.
     seen_with: tuple[At, ...] | None = None
     places_of: At | None = None  # the number is a place in this pile, from 1
+    among: int = -1  # the set of cards that all know an unseen card argument to be from
 
 
 @immutable(slots=True)
@@ -377,7 +428,10 @@ class Ask:
     no_move: int  # the fault if nothing is offered
     too_many: int  # the fault if more than `limits.LEGAL_MOVES` are
     too_long: int  # the fault if this is reached after `limits.MOVES_A_GAME` moves
-    live: tuple[Local, ...] = ()  # of its own function, those still needed; everyone may know them
+    live: tuple[Local, ...] = ()  # of its own function, those still needed
+    is_hidden: bool = False  # whether the game comes here may depend on a secret
+    moves_vary: bool = False  # how many moves are legal may depend on a secret
+    leaks: bool = False  # the legal moves or a refusal may depend on what the chooser does not see
 
 
 # Calls
@@ -416,7 +470,7 @@ class Call:
 Statement = (
     Assign | Store | Draw | If | Block | Loop | Repeat | Exit | Call | Tick | Fail | EndHand
     | MoveCard | MoveCards | Deal | Shuffle | Gather
-    | Announce | Reveal | Fact | Trace
+    | Announce | Reveal | Told | Fact | Peek | Hide | Unclear | Trace
     | Offer | OfferCards | OfferRange | Refuse | Ask
 )  # fmt: skip
 Body = tuple[Statement, ...]

@@ -35,6 +35,7 @@ class Program:
     choices: tuple[Ask, ...]  # every `Ask` in the body or a function, by site
     faults: tuple[Diagnostic, ...]
     calls: tuple[Call, ...] = ()  # every `Call` that may come to a choice, by site
+    secret_locals: frozenset[int] = frozenset()  # by number, those that may be secret at a choice
 
     def with_body(self, body: Body) -> Program:
         """The same table with other rules, whose sites are numbered."""

@@ -9,7 +9,7 @@ from typing import Any, assert_never
 
 from tabletop.compiler.ir import nodes as ir
 
-NOTES = (ir.Announce, ir.Reveal, ir.Fact, ir.Trace)
+NOTES = (ir.Announce, ir.Reveal, ir.Told, ir.Fact, ir.Peek, ir.Hide, ir.Unclear, ir.Trace)
 
 _LEAVES = frozenset({ir.Const, ir.Local})
 _FLAT = frozenset(
@@ -100,8 +100,14 @@ def _parts(s: ir.Statement) -> tuple[ir.Expr | ir.At | None, ...]:
             return tuple(part.value for part in s.sentence if isinstance(part, ir.Shown))
         case ir.Reveal():
             return (s.cards, s.at, s.to)
+        case ir.Told():
+            return (s.value,)
         case ir.Fact():
-            return (s.at, s.cards)
+            return (s.at, s.cards, s.least, s.most, s.position)
+        case ir.Peek():
+            return (s.index, s.cards, s.position)
+        case ir.Hide():
+            return (s.index,)
         case ir.OfferCards():
             return (s.cards,)
         case ir.OfferRange():
@@ -112,7 +118,7 @@ def _parts(s: ir.Statement) -> tuple[ir.Expr | ir.At | None, ...]:
             return s.arguments
         case ir.Block() | ir.Loop() | ir.Exit() | ir.Tick() | ir.Fail() | ir.EndHand():
             return ()
-        case ir.Gather() | ir.Trace() | ir.Offer():
+        case ir.Gather() | ir.Unclear() | ir.Trace() | ir.Offer():
             return ()
         case _:
             assert_never(s)

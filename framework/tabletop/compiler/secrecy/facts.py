@@ -29,7 +29,7 @@ class Facts:
                         decided = fold.negate(open) if truth else open
                         return (ir.If(fold.unchecked(decided), notes),) if notes else ()
             case ir.Unary("any", cards) if part := self._part_of_zone(cards):
-                return (ir.Fact(*part, holds=truth),)
+                return (ir.Fact(*part, ir.Const(int(truth)), ir.Size(part[0]) if truth else fold.ZERO),)
         return ()
 
     def voids(
@@ -60,7 +60,7 @@ class Facts:
             if rule.if_able:
                 met = fold.has(meeting, card)
                 broken = fold.binary("and", fold.unary("any", meeting), fold.negate(met))
-                notes.append(ir.If(broken, (ir.Fact(at, meeting, holds=False),)))
+                notes.append(ir.If(broken, (ir.Fact(at, meeting, fold.ZERO, fold.ZERO),)))
                 meeting = kept(fold.select(met, meeting, running))
             running = meeting
         return tuple(notes)
