@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple, Protocol, Self, TypeVar
 
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Snapshot
+from tabletop.compiler.ir.types import Type
 from tabletop.diagnostics import Diagnostic, Place
 
 Move = TypeVar("Move", bound=str)
@@ -19,8 +20,10 @@ Codes = tuple[int, ...]  # a move's arguments, as the rules hold them
 MoveMaker = Callable[[Codes], Move]  # for one verb. Equal codes give equal moves.
 MoveMakers = Callable[[ir.Alternative], MoveMaker[Move]]
 
-# Only a recording machine takes notes and explains refusals, and only a traced one traces.
-Mode = Literal["fast", "traced", "recording"]
+# A traced machine traces. A recording one takes notes and explains refusals. A replaying one takes
+# notes, and asks its listener how each shuffle and draw comes out.
+Mode = Literal["fast", "traced", "recording", "replaying"]
+TAKES_NOTES = ("recording", "replaying")
 
 
 class Machine(Protocol[Move]):
@@ -71,46 +74,56 @@ class Refusal(NamedTuple):
 
 
 class NoteTaker(Protocol):
-    """Hears of all that happens in a recording machine, and of a card's move just before it.
+    """Hears of all that happens in a machine that takes notes, and of a card's move just before it.
 
-    A zone or variable is given by its cell, several cards as a set, and a truth as 0 or 1.
+    A zone is given by its cell, and several cards as a set. The other numbers are the values of the
+    statement's expressions. An index or position that it does not have is None.
     """
 
     def move_card(
-        self,
-        card: int,
-        source: int,
-        target: int,
-        position: int | None,
-        origin_is_public: int,
-        position_is_secret: int,
-        chosen: int,
+        self, move: ir.MoveCard, card: int, source: int, target: int, position: int | None
     ) -> None: ...
-    def move_cards(self, cards: int, source: int, target: int) -> None: ...
+    def move_cards(self, move: ir.MoveCards, cards: int, source: int, target: int) -> None: ...
     def deal(self, count: int, source: int, target: int) -> None: ...
     def shuffle(self, zone: int) -> None: ...
     def gather(self) -> None: ...
     def end_hand(self) -> None: ...
     def announce(self, sentence: ir.Sentence, codes: Codes) -> None: ...
     def reveal(self, cards: int, zone: int, to: int | None) -> None: ...
-    def fact(self, cards: int, zone: int, holds: int) -> None: ...
-    def store(self, variable: int, is_secret: int) -> None: ...
+    def told(self, code: int, type: Type) -> None: ...
+    def fact(self, zone: int, cards: int, least: int, most: int, position: int | None) -> None: ...
+    def peek(self, peek: ir.Peek, index: int | None, cards: int, position: int | None) -> None: ...
+    def hide(self, hide: ir.Hide, index: int | None) -> None: ...
+    def unclear(self, until: ir.Until) -> None: ...
+
+
+class Chooser(NoteTaker, Protocol):
+    """The listener of a replaying machine."""
+
+    def below(self, bound: int) -> int:
+        """The result of a `Draw`."""
+
+    def shuffled(self, pile: tuple[int, ...]) -> tuple[int, ...]:
+        """The pile's new order. It is asked just before `shuffle` is called."""
 
 
 Tracer = Callable[[Place], None]  # is called at each `Trace` in a traced machine
-Listener = NoteTaker | Tracer | None
+Listener = NoteTaker | Chooser | Tracer | None
 
 
 class InspectableMachine(Machine[Move], Protocol):
     """A machine that can be listened to, questioned and edited. Only Python's is one.
 
-    While the rules run, a listener may call `variables` and `cards`.
+    While the rules run, a listener may call `variables`, `cards` and `held`.
     """
 
     listener: Listener
 
     def explain(self, verb: str, move: Move) -> Refusal | None:
         """Why a move is illegal, if a rule says."""
+
+    def held(self, cell: int) -> int:
+        """The set of cards in one zone."""
 
     def evaluate(self, expr: ir.Expr, given: Mapping[int, int]) -> int:
         """One of the program's expressions. Its locals are those `given`, or else the game's."""

@@ -15,7 +15,7 @@ from tabletop.engine.events import Wording
 from tabletop.engine.moves.move import Move
 from tabletop.engine.moves.notation import Notation
 from tabletop.engine.moves.parser import MoveParser
-from tabletop.engine.secret_choices import SecretChoices
+from tabletop.engine.survey import Survey
 
 
 class Owner(Protocol):
@@ -50,6 +50,13 @@ class Rulebook:
     def _blank_recording(self) -> InspectableMachine[Move]:
         return python_machine(self.program, self.notation.move_maker, "recording")
 
+    def replaying_machine(self) -> InspectableMachine[Move]:
+        return self._blank_replaying.copy()
+
+    @cached_property
+    def _blank_replaying(self) -> InspectableMachine[Move]:
+        return python_machine(self.program, self.notation.move_maker, "replaying")
+
     @cached_property
     def copies(self) -> tuple[int, ...]:
         """For each card, the set of its identical copies that are in play."""
@@ -59,8 +66,8 @@ class Rulebook:
         return tuple(of_face[face] for face in self.notation.faces)
 
     @cached_property
-    def secret_choices(self) -> SecretChoices:
-        return SecretChoices(self.program)
+    def survey(self) -> Survey:
+        return Survey(self.program)
 
     def scores(self, variables: Sequence[int]) -> list[int]:
         return [int(variables[self.program.score.base + team]) for team in self.program.teams]

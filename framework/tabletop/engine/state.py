@@ -12,6 +12,7 @@ from tabletop.engine.cell_directory import checked_seat
 from tabletop.engine.events import Event
 from tabletop.engine.history.inputs import Input, InputLog, inputs_after, redo
 from tabletop.engine.history.recording import Origin, Recording, begin
+from tabletop.engine.knowledge.redaction import redacted
 from tabletop.engine.moves.move import Move
 from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.view import View
@@ -75,7 +76,7 @@ class State:
         except ValueError:
             known = None
         if known is None:
-            known = self._rules.read(move, machine.site, legal, self._snapshot)
+            known = self._read(move)
         try:
             machine.apply(known)
             self.is_over = not machine.legal
@@ -112,9 +113,8 @@ class State:
             seat = checked_seat(seat, self.players)
         recording = self._recording or Recording.begin(self._rules, self._origin)
         recording = self._recording = recording.up_to(self._inputs)
-        return View._of(
-            recording.memory(seat), recording.memory(None), self._machine, recording.secrets
-        )
+        memory = recording.memory(seat)
+        return View(memory, recording.memory(None), redacted(memory, self._snapshot()))
 
     def __copy__(self) -> State:
         return self.clone()
@@ -128,6 +128,12 @@ class State:
     def __repr__(self) -> str:
         turn = "over" if self.is_over else f"seat {self.to_move} to move"
         return f"<State of {self.game.title}, {self._snapshot().moves} moves made: {turn}>"
+
+    def _read(self, text: str) -> Move:
+        machine = self._machine
+        if self._rules.survey.refusals_may_leak and not self.is_over:
+            return self.view(self.to_move).parse(text)
+        return self._rules.read(text, machine.site, machine.legal, self._snapshot)
 
     def _snapshot(self) -> Snapshot:
         return self._machine.snapshot()

@@ -9,26 +9,19 @@ from operator import index
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from tabletop.backends.machine import InspectableMachine
 from tabletop.cards import Card
-from tabletop.compiler.ir import nodes as ir
-from tabletop.compiler.ir import walk
 from tabletop.compiler.ir.program import OVER, Snapshot
 from tabletop.compiler.ir.types import NONE
-from tabletop.diagnostics import RulesError, error
 from tabletop.engine.events import Address, Event
 from tabletop.engine.history.recording import Sampled
 from tabletop.engine.knowledge.memory import Memory
-from tabletop.engine.knowledge.redaction import by_face, redacted
-from tabletop.engine.knowledge.sampler import Sampler
-from tabletop.engine.knowledge.unknowns import Unknowns, unknowns_of
+from tabletop.engine.knowledge.redaction import UNKNOWN_SITE, knows_choice
 from tabletop.engine.moves.move import Move
+from tabletop.engine.sampling.sampler import Sampler
 
 if TYPE_CHECKING:
     from tabletop.engine.game import Game
     from tabletop.engine.state import State
-
-_TRIES = 500  # deals drawn in search of one that offers the right moves
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,42 +51,12 @@ class Whereabouts(NamedTuple):
 class View:
     """It never changes, and holds no way back to the state. Views are equal by their content."""
 
-    def __init__(
-        self,
-        memory: Memory,
-        public: Memory,
-        seen: Snapshot,
-        secrets: frozenset[int],
-        legal: tuple[Move, ...],
-        choice: tuple[int, int | None],
-    ) -> None:
+    def __init__(self, memory: Memory, public: Memory, seen: Snapshot) -> None:
         self._rules = memory.rules
         self._memory = memory
         self._public = public  # a spectator's, which is all that other seats get in a sample
         self._redacted = seen
-        self._secrets = secrets
-        self._legal = legal
-        self._remaining, self._places = choice
-
-    @classmethod
-    def _of(
-        cls,
-        memory: Memory,
-        public: Memory,
-        machine: InspectableMachine[Move],
-        secrets: frozenset[int],
-    ) -> View:
-        rules = memory.rules
-        seen = redacted(rules, machine.snapshot(), memory.seat, secrets)
-        legal = tuple(machine.legal) if memory.seat == seen.to_move else ()
-        remaining, places = 1, None
-        if seen.site != OVER:
-            ask = rules.program.choices[seen.site]
-            remaining = machine.evaluate(ask.remaining, {})
-            if found := _counted_pile(ask, legal):
-                at, given = found
-                places = at.zone.base + machine.evaluate(at.index, given)
-        return cls(memory, public, seen, secrets, legal, (remaining, places))
+        self._sight = memory.turns[-1].sight
 
     @property
     def seat(self) -> int | None:
@@ -129,11 +92,11 @@ class View:
 
     @property
     def remaining(self) -> int:
-        return self._remaining
+        return self._sight.remaining
 
     @property
     def places(self) -> SeenZone | None:
-        return None if self._places is None else self._zone(self._places)
+        return None if self._sight.places is None else self._zone(self._sight.places)
 
     @property
     def history(self) -> Sequence[Event]:
@@ -154,7 +117,7 @@ class View:
     @cached_property
     def whereabouts(self) -> tuple[Whereabouts, ...]:
         """Where each card in play could be, by what this seat has seen, in the deck's order."""
-        cards, unknowns = self._rules.program.cards, self._unknowns
+        cards, unknowns = self._rules.program.cards, self._sampler.unknowns
         found = {card: Whereabouts(cards[card], zones, None) for card, zones in unknowns.cards}
         for cell, zone in enumerate(unknowns.snapshot.zones):
             is_pile = self._rules.zones.entries[cell].family.ordered
@@ -164,12 +127,17 @@ class View:
         return tuple(found[card] for card in sorted(found))
 
     def legal_moves(self) -> list[Move]:
-        return list(self._legal)
+        return list(self._sight.legal)
 
     def parse(self, text: str) -> Move:
         """The legal move that typed text means. Raises `IllegalMove` with the rule's sentence."""
+        legal = self._sight.legal
+        if text in legal:
+            return legal[legal.index(text)]
         site = self._redacted.site
-        return self._rules.read(text, site, self._legal, lambda: self._draw(Random(0))[0])
+        if legal and site == UNKNOWN_SITE:
+            site = self._any_world.site
+        return self._rules.read(text, site, legal, lambda: self._any_world)
 
     def cards(self, zone: str, seat: int | None = None) -> list[Card | None]:
         return self._cards(self._rules.zones.find(zone, self.seat if seat is None else seat))
@@ -180,9 +148,8 @@ class View:
 
     def sample(self, seed: int | None = None) -> State:
         """A possible state, made from this view alone. This seat's view of it equals this view."""
-        snapshot, machine = self._draw(Random(None if seed is None else index(seed)))
-        memories = {None: self._public, self.seat: self._memory}
-        origin = Sampled(snapshot, self._secrets, memories)
+        snapshot, machine = self._sampler.draw(Random(None if seed is None else index(seed)))
+        origin = Sampled(snapshot, {None: self._public, self.seat: self._memory})
         return self.game._state(self._rules, origin, machine)
 
     def to_json(self) -> dict[str, Any]:
@@ -196,7 +163,7 @@ class View:
             "is_over": self.is_over,
             "scores": self.scores,
             "winners": self.winners,
-            "legal_moves": self._legal,
+            "legal_moves": self._sight.legal,
             "remaining": self.remaining,
             "places": self.places,
             "zones": self.zones,
@@ -211,53 +178,31 @@ class View:
             return NotImplemented
         return (
             (self.game, self.players, self.seat) == (other.game, other.players, other.seat)
-            and (self._legal, self._secrets) == (other._legal, other._secrets)
-            and by_face(self._rules, self._redacted) == by_face(other._rules, other._redacted)
+            and self._memory.turns == other._memory.turns
             and self.history == other.history
-            and self._memory.knowledge() == other._memory.knowledge()
         )
 
     def __hash__(self) -> int:
-        return hash((self.seat, self._redacted.moves, self._legal, self.history[-8:]))
+        return hash((self.seat, self._redacted.moves, self._sight.legal, self.history[-8:]))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        choice = self._remaining, self._places
-        return View, (
-            self._memory,
-            self._public,
-            self._redacted,
-            self._secrets,
-            self._legal,
-            choice,
-        )
+        return View, (self._memory, self._public, self._redacted)
 
     def __repr__(self) -> str:
         watcher = "a spectator" if self.seat is None else f"seat {self.seat}"
         return f"<View of {self.game.title} for {watcher}, {self._redacted.moves} moves made>"
 
     @cached_property
-    def _unknowns(self) -> Unknowns:
-        return unknowns_of(self._memory, self._redacted, self._secrets)
+    def _sampler(self) -> Sampler:
+        return Sampler(self._memory, self._redacted)
 
     @cached_property
-    def _sampler(self) -> Sampler:
-        return Sampler(
-            self._unknowns, [entry.family.ordered for entry in self._rules.zones.entries]
-        )
-
-    def _draw(self, random: Random) -> tuple[Snapshot, InspectableMachine[Move]]:
-        """A restriction may read hidden cards, so not every deal offers the right moves."""
-        machine = self._rules.machine()
-        for _ in range(_TRIES):
-            snapshot = self._sampler.draw(random)
-            try:
-                machine.load(snapshot)
-            except RulesError:
-                continue
-            if not self._legal or tuple(machine.legal) == self._legal:
-                return snapshot, machine
-        place = self._rules.program.choices[self._redacted.site].place
-        raise error(f"none of {_TRIES} possible deals offers the same moves at this choice", place)
+    def _any_world(self) -> Snapshot:
+        """One in which to work out a refusal. Where the rules keep secrets, any deal will do."""
+        rules, seen = self._rules, self._redacted
+        if knows_choice(rules, seen) and not rules.program.choices[seen.site].leaks:
+            return self._sampler.dealer.any_game()
+        return self._sampler.draw(Random(0))[0]
 
     def _cards(self, cell: int) -> list[Card | None]:
         cards = self._rules.program.cards
@@ -283,19 +228,6 @@ class View:
             and variable.unlisted == unlisted
             and variable not in (program.score, program.wins)
         )
-
-
-def _counted_pile(ask: ir.Ask, legal: tuple[Move, ...]) -> tuple[ir.At, dict[int, int]] | None:
-    """The pile whose places a choice counts, and the arguments that say which pile that is."""
-    for alternative in ask.alternatives:
-        for at in filter(None, (parameter.places_of for parameter in alternative.parameters)):
-            move = next((move for move in legal if move.verb == alternative.verb), None)
-            if move:
-                numbers = [parameter.local.number for parameter in alternative.parameters]
-                return at, dict(zip(numbers, move._codes, strict=True))
-            if not legal and walk.locals_in(at.index) <= set(ask.live):
-                return at, {}
-    return None
 
 
 def _plain(value: object) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from tabletop import chance
@@ -12,6 +12,7 @@ from tabletop.backends.wasm.wat import WORD, Function, Value, load, select, valu
 from tabletop.compiler.ir import calls, walk
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
+from tabletop.engine.moves.move import Move
 from tabletop.search.policy.card_tables import CardTables
 from tabletop.search.policy.features import Policy
 from tabletop.search.policy.network import Network
@@ -28,12 +29,13 @@ _MANY_POLICIES = 32
 _SIGNATURE_STEP = 1_000_003
 
 
-def signature(program: Program, site: int, moves: Iterable[tuple[str, Sequence[int]]]) -> int:
+def signature(program: Program, site: int, moves: Iterable[Move]) -> int:
     """A hash of the verbs and arguments of some moves, which is blind to the copies of a card."""
     alternatives = program.choices[site].alternatives
     numbers = {alternative.verb: number for number, alternative in enumerate(alternatives)}
     signed = 0
-    for verb, arguments in moves:
+    for move in moves:
+        verb, arguments = move.verb, move._codes
         signed = signed * _SIGNATURE_STEP + numbers[verb] + 1
         for parameter, code in zip(alternatives[numbers[verb]].parameters, arguments, strict=True):
             is_card = parameter.local.type.kind == "card" and code >= 0

@@ -7,10 +7,9 @@ from operator import index
 
 from tabletop.engine.game import Game
 from tabletop.engine.view import View
-from tabletop.search.emitter import signature
 from tabletop.search.policy.network import TrainedPolicy
 from tabletop.search.runner import PlayoutRunner
-from tabletop.search.sampling.from_view import possible_worlds
+from tabletop.search.sampling.from_view import WorldSource
 from tabletop.search.training.trainer import trainer_for
 
 _MOST_TRAINING = 1000
@@ -70,10 +69,6 @@ class Playouts:
                 raise ValueError(f"{view!r} is of another game or table size than these playouts")
             if not (legal := view.legal_moves()):
                 raise ValueError(f"{view!r} has no move to make")
-            moves = ((move.verb, move._codes) for move in legal)
-            self._view = None
-            runner.look_at(
-                possible_worlds(view), signature(view._rules.program, view._redacted.site, moves)
-            )
+            runner.look_at(WorldSource(view), legal)
             self._view = view
         return runner

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from tabletop.backends.machine import TAKES_NOTES, Mode
 from tabletop.backends.python.cells import LISTENER, STREAM
 from tabletop.backends.python.expressions import Expressions
 from tabletop.compiler.ir import nodes as ir
@@ -24,9 +25,9 @@ class _Zone(NamedTuple):
 
 
 class CardMoves:
-    def __init__(self, expressions: Expressions, records: bool) -> None:
+    def __init__(self, expressions: Expressions, mode: Mode) -> None:
         self._expressions = expressions
-        self._records = records
+        self._mode = mode
         self._lines: list[str] = []
 
     def lines(self, statement: CardMove) -> list[str]:
@@ -38,8 +39,11 @@ class CardMoves:
             self._add(f"s[{layout.sets}:{layout.first_local}] = {gathered}")
         elif isinstance(statement, ir.Shuffle):
             pile = self._zone(statement.at, "i")
+            if self._mode == "replaying":
+                self._add(f"{pile.order} = {TELL}.shuffled({pile.order})")
+            else:
+                self._add(f"s[{STREAM}], {pile.order} = shuffled(s[{STREAM}], {pile.order})")
             self._tell(f"shuffle({pile.cell})")
-            self._add(f"s[{STREAM}], {pile.order} = shuffled(s[{STREAM}], {pile.order})")
         else:
             ends = self._zone(statement.source, "i"), self._zone(statement.target, "j")
             if isinstance(statement, ir.MoveCard):
@@ -54,7 +58,7 @@ class CardMoves:
         self._lines += lines
 
     def _tell(self, call: str) -> None:
-        if self._records:
+        if self._mode in TAKES_NOTES:
             self._add(f"{TELL}.{call}")
 
     def _read(self, expr: ir.Expr, name: str) -> str:
@@ -75,8 +79,8 @@ class CardMoves:
     def _move_card(self, move: ir.MoveCard, source: _Zone, target: _Zone) -> None:
         card = self._read(move.card, "c")
         position = None if move.position is None else self._read(move.position, "n")
-        flags = f"{move.origin is not None:d}, {move.position_is_secret:d}, {move.chosen:d}"
-        self._tell(f"move_card({card}, {source.cell}, {target.cell}, {position}, {flags})")
+        node = self._expressions.constant(move)
+        self._tell(f"move_card({node}, {card}, {source.cell}, {target.cell}, {position})")
         self._add(f"b = BIT[{card}]", f"{source.cards} ^= b", f"{target.cards} |= b")
         if source.order:
             self._add(f"p = {source.order}", f"b = p.index({card})")
@@ -91,7 +95,8 @@ class CardMoves:
         whole = move.cards is None
         cards = source.cards if move.cards is None else self._expressions.value(move.cards)
         self._add(f"b = {cards}")
-        self._tell(f"move_cards(b, {source.cell}, {target.cell})")
+        node = self._expressions.constant(move)
+        self._tell(f"move_cards({node}, b, {source.cell}, {target.cell})")
         self._add(f"{source.cards} ^= b", f"{target.cards} |= b")
         if source.order and whole:
             self._add(f"p = {source.order}", f"{source.order} = ()")

@@ -96,6 +96,10 @@ class PythonMachine(Generic[Move]):
     def cards(self, cell: int) -> tuple[int, ...]:
         return self.build.layout.cards(self._cells, cell)
 
+    def held(self, cell: int) -> int:
+        cards: int = self._cells[self.build.layout.sets + cell]
+        return cards
+
     def copy(self) -> Self:
         cells = self._cells.copy()
         cells[LISTENER] = None

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from tabletop import limits
-from tabletop.backends.machine import Mode
+from tabletop.backends.machine import TAKES_NOTES, Mode
 from tabletop.backends.python.card_moves import TELL, CardMove, CardMoves
 from tabletop.backends.python.cells import HAND_KEY, STREAM, VARIABLES
 from tabletop.backends.python.expressions import Expressions
@@ -47,7 +47,7 @@ class Statements:
         self._mode = mode
         self._table_of = table_of
         self._leave = leave
-        self._card_moves = CardMoves(expressions, mode == "recording")
+        self._card_moves = CardMoves(expressions, mode)
         self._shifts = range(0, len(program.cards), CHUNK)
         self._loops: list[_Open] = []
         self._names: dict[ir.Function, str] = {}
@@ -71,6 +71,8 @@ class Statements:
                 return [f"{value(local)} = {value(expr)}"]
             case ir.Store():
                 return self._store(statement)
+            case ir.Draw(local, bound) if self._mode == "replaying":
+                return [f"{value(local)} = {TELL}.below({value(bound)})"]
             case ir.Draw(local, bound):
                 return [f"s[{STREAM}], {value(local)} = below(s[{STREAM}], {value(bound)})"]
             case ir.If(test, then, otherwise):
@@ -89,7 +91,7 @@ class Statements:
                 return [f"fail({fault:d})"]
             case ir.EndHand():
                 rekey = f"s[{HAND_KEY}] = s[{STREAM}] = next_hand(s[{HAND_KEY}])"
-                return [rekey, f"{TELL}.end_hand()"] if self._mode == "recording" else [rekey]
+                return [rekey, f"{TELL}.end_hand()"] if self._mode in TAKES_NOTES else [rekey]
             case ir.Offer() | ir.OfferCards() | ir.OfferRange():
                 assert segment.offering
                 return self._offer(statement, *segment.offering)
@@ -100,7 +102,7 @@ class Statements:
                     return []
                 return [f"if {TELL}: {TELL}({self._expressions.constant(place)})"]
             case _ if isinstance(statement, Note):
-                return self._note(statement) if self._mode == "recording" else []
+                return [f"{TELL}.{self._note(statement)}"] if self._mode in TAKES_NOTES else []
             case _ if isinstance(statement, CardMove):
                 return self._card_moves.lines(statement)
         raise AssertionError(f"this cannot stay whole: {statement}")
@@ -150,14 +152,10 @@ class Statements:
 
     def _store(self, store: ir.Store) -> list[str]:
         first, value = VARIABLES + store.variable.base, self._value(store.value)
-        is_told = self._mode == "recording" and store.variable.seen_by != "all"
-        if not is_told and isinstance(store.index, ir.Const | ir.Local):
+        if isinstance(store.index, ir.Const | ir.Local):
             return [f"{self._expressions.cell(first, store.index)} = {value}"]
         # Python would work the value out before the index, and either can fault.
-        lines = [f"i = {self._value(store.index)}", f"s[{first} + i] = {value}"]
-        if is_told:
-            lines.append(f"{TELL}.store({store.variable.base:d} + i, {store.secret:d})")
-        return lines
+        return [f"i = {self._value(store.index)}", f"s[{first} + i] = {value}"]
 
     def _offer(
         self,
@@ -198,17 +196,27 @@ class Statements:
             lines.append(f"if n := {bits}: m += {moves}")
         return lines
 
-    def _note(self, note: Note) -> list[str]:
+    def _note(self, note: Note) -> str:
+        constant = self._expressions.constant
+
+        def values(*exprs: ir.Expr | None) -> str:
+            return ", ".join("None" if expr is None else self._value(expr) for expr in exprs)
+
         match note:
             case ir.Announce(sentence):
-                return [f"{TELL}.announce({self._sentence(sentence)})"]
+                return f"announce({self._sentence(sentence)})"
             case ir.Reveal(cards, at, to):
-                seat = None if to is None else self._value(to)
-                return [f"{TELL}.reveal({self._value(cards)}, {self._cell(at)}, {seat})"]
-            case ir.Fact(at, cards, least):
-                return [f"{TELL}.fact({self._value(cards)}, {self._cell(at)}, {self._value(least)})"]
-            case _:
-                return []
+                return f"reveal({values(cards)}, {self._cell(at)}, {values(to)})"
+            case ir.Told(value, type):
+                return f"told({values(value)}, {constant(type)})"
+            case ir.Fact(at, cards, least, most, position):
+                return f"fact({self._cell(at)}, {values(cards, least, most, position)})"
+            case ir.Peek():
+                return f"peek({constant(note)}, {values(note.index, note.cards, note.position)})"
+            case ir.Hide():
+                return f"hide({constant(note)}, {values(note.index)})"
+            case ir.Unclear(until):
+                return f"unclear({constant(until)})"
 
     def _cell(self, at: ir.At) -> str:
         return f"{at.zone.base:d} + {self._value(at.index)}"

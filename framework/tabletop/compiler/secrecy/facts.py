@@ -29,7 +29,9 @@ class Facts:
                         decided = fold.negate(open) if truth else open
                         return (ir.If(fold.unchecked(decided), notes),) if notes else ()
             case ir.Unary("any", cards) if part := self._part_of_zone(cards):
-                return (ir.Fact(*part, ir.Const(int(truth)), ir.Size(part[0]) if truth else fold.ZERO),)
+                return (
+                    ir.Fact(*part, ir.Const(int(truth)), ir.Size(part[0]) if truth else fold.ZERO),
+                )
         return ()
 
     def voids(

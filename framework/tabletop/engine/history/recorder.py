@@ -1,109 +1,118 @@
-"""Takes the referee's notes. A recording machine calls it just before any card moves."""
+"""Takes the referee's notes, as a machine calls it."""
 
 from __future__ import annotations
+
+from collections.abc import Callable
 
 from tabletop.backends.machine import InspectableMachine
 from tabletop.card_sets import members
 from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.types import Family, Type
 from tabletop.engine.events import Event
-from tabletop.engine.knowledge import notes
+from tabletop.engine.knowledge import clues, notes
 from tabletop.engine.moves.move import Move
 from tabletop.engine.rulebook import Rulebook
 
 
 class Recorder:
-    def __init__(
-        self, rules: Rulebook, machine: InspectableMachine[Move], secrets: frozenset[int]
-    ) -> None:
-        self.notes: list[notes.Note] = []
-        self.secrets = set(secrets)  # the variables whose values outsiders cannot work out
-        self._rules = rules
-        self._machine = machine
+    machine: InspectableMachine[Move]
+
+    def __init__(self, rules: Rulebook, take: Callable[[notes.Note], None]) -> None:
+        self.rules = rules
+        self._take = take
         self._faces = rules.notation.faces
 
-    def choice(self, move: Move) -> None:
-        site, evaluate = self._machine.site, self._machine.evaluate
-        alternatives = self._rules.program.choices[site].alternatives
+    def listen_to(self, machine: InspectableMachine[Move]) -> InspectableMachine[Move]:
+        self.machine, machine.listener = machine, self
+        return machine
+
+    def choice(self, move: Move) -> notes.Choice:
+        """The note of a move that is about to be made."""
+        site, evaluate = self.machine.site, self.machine.evaluate
+        alternatives = self.rules.program.choices[site].alternatives
         parameters = next(one.parameters for one in alternatives if one.verb == move.verb)
-        given = {one.local.number: code for one, code in zip(parameters, move._codes, strict=True)}
-
-        def cells_of(zones: tuple[ir.At, ...] | None) -> tuple[int, ...] | None:
-            if zones is None:
-                return None
-            return tuple(at.zone.base + evaluate(at.index, given) for at in zones)
-
-        seen_with = tuple(cells_of(one.seen_with) for one in parameters)
-        for variable, index in self._rules.secret_choices.stored[site]:
-            cells = range(variable.size) if index is None else [evaluate(index, {})]
-            self.secrets.update(variable.base + cell for cell in cells)
-        self.notes.append(notes.Choice(int(self._machine.to_move), move, site, seen_with))
+        seen_with: list[tuple[int, ...] | None] = []
+        among = 0
+        for parameter in parameters:
+            cells = None
+            if parameter.seen_with is not None:
+                given = {p.local.number: n for p, n in zip(parameters, move._codes, strict=True)}
+                cells = tuple(
+                    at.zone.base + evaluate(at.index, given) for at in parameter.seen_with
+                )
+                among |= parameter.among
+            seen_with.append(cells)
+        return notes.Choice(int(self.machine.to_move), move, site, tuple(seen_with), among or -1)
 
     def move_card(
-        self,
-        card: int,
-        source: int,
-        target: int,
-        position: int | None,
-        origin_is_public: int,
-        position_is_secret: int,
-        chosen: int,
+        self, move: ir.MoveCard, card: int, source: int, target: int, position: int | None
     ) -> None:
-        pile = self._pile(source)
-        origins = None if pile is None else (pile.index(card),)
-        place = notes.ON_TOP if position is None else position
-        moved = notes.Moved((self._faces[card],), source, target, origins, place)
-        flags = bool(origin_is_public), not position_is_secret, bool(chosen)
-        self.notes.append(notes.Motion(moved, *flags))
+        origins = None if move.origin is None else (self.machine.cards(source).index(card),)
+        place = None if move.position_is_secret else clues.ON_TOP if position is None else position
+        cards = (self._faces[card],)
+        self._take(notes.Motion(cards, source, target, origins, place, move.chosen, move.is_open))
 
-    def move_cards(self, cards: int, source: int, target: int) -> None:
-        order = self._machine.cards(source)
-        origins = tuple(place for place, card in enumerate(order) if cards >> card & 1)
-        self._several(order, origins, source, target, len(origins) == len(order))
+    def move_cards(self, move: ir.MoveCards, cards: int, source: int, target: int) -> None:
+        if cards:
+            order = self.machine.cards(source)
+            faces = tuple([self._faces[card] for card in order if cards >> card & 1])
+            is_whole_pile = move.source.zone.ordered and len(faces) == len(order)
+            origins = tuple(range(len(order))) if is_whole_pile else None
+            self._take(notes.Motion(faces, source, target, origins, is_open=move.is_open))
 
     def deal(self, count: int, source: int, target: int) -> None:
-        order = self._machine.cards(source)
-        origins = tuple(range(len(order) - 1, len(order) - 1 - count, -1))
-        self._several(order, origins, source, target, True)
-
-    def _several(
-        self,
-        order: tuple[int, ...],
-        origins: tuple[int, ...],
-        source: int,
-        target: int,
-        public: bool,
-    ) -> None:
-        if origins:
-            cards = tuple(self._faces[order[place]] for place in origins)
-            moved = notes.Moved(cards, source, target, origins if self._pile(source) else None)
-            self.notes.append(notes.Motion(moved, public))
-
-    def _pile(self, zone: int) -> tuple[int, ...] | None:
-        return self._machine.cards(zone) if self._rules.zones.entries[zone].family.ordered else None
+        if count:
+            order = self.machine.cards(source)
+            origins = tuple(range(len(order) - 1, len(order) - 1 - count, -1))
+            faces = tuple([self._faces[order[place]] for place in origins])
+            self._take(notes.Motion(faces, source, target, origins))
 
     def shuffle(self, zone: int) -> None:
-        self.notes.append(notes.Shuffling(zone))
+        self._take(notes.Shuffling(zone))
 
     def gather(self) -> None:
-        self.notes.append(Event("gather"))
+        self._take(Event("gather"))
 
     def end_hand(self) -> None:
-        scores = self._rules.scores(self._machine.variables())
-        self.notes.append(Event("hand", scores=tuple(scores)))
+        self._take(Event("hand", scores=tuple(self.rules.scores(self.machine.variables()))))
 
     def announce(self, sentence: ir.Sentence, codes: tuple[int, ...]) -> None:
-        self.notes.append(Event("announce", _wording=self._rules.notation.wording(sentence, codes)))
+        self._take(Event("announce", _wording=self.rules.notation.wording(sentence, codes)))
 
     def reveal(self, cards: int, zone: int, to: int | None) -> None:
-        if faces := tuple(self._faces[card] for card in members(cards)):
-            self.notes.append(notes.Showing(notes.Revealed(faces, zone), to))
+        if cards:
+            self._take(notes.Showing(tuple([self._faces[c] for c in members(cards)]), zone, to))
 
-    def fact(self, cards: int, zone: int, holds: int) -> None:
-        if self._rules.notation.has_copies:
-            # Nobody can tell copies apart, so a fact must be about all of a face or none of it.
-            copies = {self._rules.copies[card] for card in members(cards)}
-            cards = sum(face for face in copies if holds or not face & ~cards)
-        self.notes.append(notes.Holds(zone, cards & self._rules.program.in_play, bool(holds)))
+    def told(self, code: int, type: Type) -> None:
+        self._take(notes.Told(type.name, self.rules.notation.by_face(code, type)))
 
-    def store(self, variable: int, is_secret: int) -> None:
-        (self.secrets.add if is_secret else self.secrets.discard)(variable)
+    def fact(self, zone: int, cards: int, least: int, most: int, position: int | None) -> None:
+        cards &= self.rules.program.in_play
+        if position is not None and not 0 <= position < len(self.machine.cards(zone)):
+            return
+        if self._whole_faces(cards) == cards:
+            self._take(clues.Holds(zone, cards, int(least), int(most), position))
+        else:  # nobody can tell copies apart, so a fact must be about all of a face or none of it
+            self._take(clues.Peeked(range(zone, zone + 1), self._whole_faces(cards), True))
+
+    def peek(self, peek: ir.Peek, index: int | None, cards: int, position: int | None) -> None:
+        if peek.is_open:
+            cards = self._whole_faces(cards & self.rules.program.in_play)
+            in_order = peek.in_order or position is not None
+            self._take(clues.Peeked(cells_of(peek.zone, index), cards, in_order))
+
+    def hide(self, hide: ir.Hide, index: int | None) -> None:
+        self._take(notes.Hiding(cells_of(hide.variable, index), hide.is_secret))
+
+    def unclear(self, until: ir.Until) -> None:
+        self._take(notes.Unclear(until))
+
+    def _whole_faces(self, cards: int) -> int:
+        if not self.rules.notation.has_copies:
+            return cards
+        return sum({self.rules.copies[card] for card in members(cards)})
+
+
+def cells_of(family: Family, index: int | None) -> range:
+    whole = range(family.base, family.base + family.size)
+    return whole if index is None else whole[index : index + 1]

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from tabletop.backends.machine import InspectableMachine
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.engine.events import Event
-from tabletop.engine.history.inputs import InputLog, inputs_after, redo
+from tabletop.engine.history.inputs import Edit, InputLog, inputs_after, redo
 from tabletop.engine.history.recorder import Recorder
 from tabletop.engine.knowledge import notes
 from tabletop.engine.knowledge.memory import Memory
+from tabletop.engine.knowledge.onlooker import remembering, seated
 from tabletop.engine.moves.move import Move
 from tabletop.engine.persistent_list import PersistentList
 from tabletop.engine.rulebook import Rulebook
@@ -22,7 +23,6 @@ class Sampled:
     """How a sample begins: with the memories of the seat that drew it and of a spectator."""
 
     snapshot: Snapshot
-    secrets: frozenset[int]
     memories: Mapping[int | None, Memory]
 
 
@@ -45,48 +45,48 @@ class Recording:
     inputs: InputLog
     machine: InspectableMachine[Move]
     notes: PersistentList[notes.Note]
-    secrets: frozenset[int]
     memories: dict[int | None, tuple[Memory, int]]  # each with how many notes it has taken in
 
     @classmethod
     def begin(cls, rules: Rulebook, origin: Origin) -> Recording:
-        machine = rules.recording_machine()
-        if isinstance(origin, Sampled):
-            machine.load(origin.snapshot)
-            return cls(rules, origin, None, machine, PersistentList(), origin.secrets, {})
-        recorder = machine.listener = Recorder(rules, machine, frozenset())
-        machine.start(origin)
+        taken: list[notes.Note] = []
+        machine = Recorder(rules, taken.append).listen_to(rules.recording_machine())
+        begin(origin, machine)
         machine.listener = None
-        taken = PersistentList[notes.Note]().extended(recorder.notes)
-        return cls(rules, origin, None, machine, taken, frozenset(recorder.secrets), {})
+        if not isinstance(origin, Sampled):
+            taken.append(notes.Stop(machine))
+        return cls(rules, origin, None, machine, PersistentList[notes.Note]().extended(taken), {})
 
     def up_to(self, inputs: InputLog) -> Recording:
         if inputs is self.inputs:
             return self
-        machine = self.machine.copy()
-        recorder = machine.listener = Recorder(self.rules, machine, self.secrets)
+        taken: list[notes.Note] = []
+        recorder, machine = Recorder(self.rules, taken.append), self.machine
         for entry in inputs_after(self.inputs, inputs):
+            if isinstance(entry, Event):
+                taken.append(entry)
+                continue
+            machine = recorder.listen_to(machine.copy())
             if isinstance(entry, Move):
-                recorder.choice(entry)
-            elif isinstance(entry, Event):
-                recorder.notes.append(entry)
+                taken.append(recorder.choice(entry))
             redo(entry, machine)
-        machine.listener = None
-        taken, secrets = self.notes.extended(recorder.notes), frozenset(recorder.secrets)
-        return Recording(
-            self.rules, self.origin, inputs, machine, taken, secrets, self.memories.copy()
-        )
+            machine.listener = None
+            taken.append(notes.Stop(machine, isinstance(entry, Edit)))
+        extended, memories = self.notes.extended(taken), self.memories.copy()
+        return Recording(self.rules, self.origin, inputs, machine, extended, memories)
 
     def memory(self, seat: int | None) -> Memory:
         memory, read = self.memories.get(seat) or (self._first_memory(seat), 0)
         if read < len(self.notes):
-            memory = memory.after(self.notes[read:])
+            memory = remembering(memory, self.notes[read:])
         self.memories[seat] = memory, len(self.notes)
         return memory
 
     def _first_memory(self, seat: int | None) -> Memory:
         if not isinstance(self.origin, Sampled):
-            return Memory.blank(self.rules, seat)
+            return Memory(self.rules, seat)
         if seat in self.origin.memories:
             return self.origin.memories[seat]
-        return self.origin.memories[None].seated(seat, self.origin.snapshot.zones)
+        machine = self.rules.machine()
+        begin(self.origin, machine)
+        return seated(self.origin.memories[None], seat, machine)

@@ -12,11 +12,11 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from tabletop.card_sets import members, set_of
-from tabletop.engine.knowledge import notes
+from tabletop.engine.knowledge import clues
 from tabletop.engine.knowledge.matching import match
 from tabletop.engine.rulebook import Rulebook
 
-_MOST_DEMANDS = 64
+MOST_DEMANDS = 64
 
 Pins = tuple[int | None, ...]
 
@@ -35,6 +35,8 @@ class Knowledge:
     maybe: list[int]  # by zone, the set of cards that could be in it
     pins: dict[int, Pins]  # by pile, the card known to lie at each position
     demands: list[Demand]
+    fit: clues.Fit = clues.Fit.EXACT
+    moved_unseen: int = 0  # how many times a card has
 
     @classmethod
     def gathered(cls, rules: Rulebook) -> Knowledge:
@@ -57,23 +59,60 @@ class Knowledge:
     def pinned(self, zone: int) -> int:
         return set_of(card for card in self.pins.get(zone, ()) if card is not None)
 
-    def learn(self, clue: notes.Clue) -> None:
+    def loose(self, zone: int) -> int:
+        """The cards that could be in a zone, at no known position."""
+        return self.maybe[zone] & ~self.pinned(zone)
+
+    def unsure(self, zone: int) -> int:
+        """The cards that could be in a zone, and also somewhere else."""
+        elsewhere = 0
+        for other, cards in enumerate(self.maybe):
+            if other != zone:
+                elsewhere |= cards
+        return self.maybe[zone] & elsewhere
+
+    def room(self, zone: int) -> int:
+        """How many of the unsure cards a zone holds."""
+        return self.sizes[zone] - (self.maybe[zone] & ~self.unsure(zone)).bit_count()
+
+    def still_open(self, holds: clues.Holds) -> tuple[int, int, int, int]:
+        """Of unsure cards alone: the clue's least and most, the fewest there can be, and the room."""
+        zone, cards = holds.zone, holds.cards
+        unsure, room = self.unsure(zone), self.room(zone)
+        sure = (self.maybe[zone] & ~unsure & cards).bit_count()
+        fewest = max(0, room - (unsure & ~cards).bit_count())
+        return holds.least - sure, holds.most - sure, fewest, room
+
+    def origins_of(self, moved: clues.Moved) -> tuple[int, ...] | None:
+        """Known cards show where they lay if only pinned cards could be them."""
+        pins, candidates = self.pins.get(moved.source), 0
+        for face in moved.cards if pins else ():
+            candidates |= 0 if face is None else self.copies[face] & self.maybe[moved.source]
+        origins = [
+            n for n, pin in enumerate(pins or ()) if pin is not None and candidates >> pin & 1
+        ]
+        if len(origins) != len(moved.cards) or candidates.bit_count() != len(origins):
+            return None
+        return tuple(origins) if len(origins) == 1 or not moved.in_order else None
+
+    def learn(self, clue: clues.Clue) -> None:
         match clue:
-            case notes.Moved():
+            case clues.Moved():
                 self._move(clue)
-            case notes.Unordered(zone):
+            case clues.Shuffled(zone) | clues.Unordered(zone):
                 self._unpin(zone)
                 return
-            case notes.Revealed(faces, zone):
+            case clues.Peeked() | clues.Doubt() | clues.Gathered():
+                return
+            case clues.Revealed(faces, zone):
                 found = 0
                 for face in faces:
                     found |= 1 << self._identify(face, zone, found)
-            case notes.Holds(zone, cards, some=False):
-                self.maybe[zone] &= ~cards
-            case notes.Holds(zone, cards):
-                if (demand := Demand(cards, (zone,))) not in self.demands:
-                    self.demands = [*self.demands, demand][-_MOST_DEMANDS:]
-            case notes.Forgotten():
+            case clues.Holds(position=int() as position) if self.sizes[clue.zone] > 1:
+                self._hold_at(clue, position)
+            case clues.Holds():
+                self._hold(clue)
+            case clues.Forgotten():
                 everything = set_of(card for cards in self.maybe for card in members(cards))
                 self.maybe, self.demands = [everything] * len(self.maybe), []
                 for zone in self.pins:
@@ -112,21 +151,69 @@ class Knowledge:
                 self.maybe[other_zone] = (cards | others) & ~bit
         return card
 
-    def _move(self, moved: notes.Moved) -> None:
-        faces, source, target, origins, position = moved
-        if origins is None:
-            origins = self._only_origin(moved)
+    def _hold(self, holds: clues.Holds) -> None:
+        zone, cards = holds.zone, holds.cards
+        unsure = self.unsure(zone)
+        least, most, fewest, room = self.still_open(holds)
+        if most == 0:
+            self.maybe[zone] &= ~(unsure & cards)
+        elif least == room:
+            self.maybe[zone] &= ~(unsure & ~cards)
+        elif least == (unsure & cards).bit_count():
+            self._confine(unsure & cards, (zone,))
+        elif least > fewest:
+            self._demand(Demand(unsure & cards, (zone,)))
+
+    def _hold_at(self, holds: clues.Holds, position: int) -> None:
+        zone, pins = holds.zone, self.pins[holds.zone]
+        possible = self.loose(zone) & (holds.cards if holds.least else ~holds.cards)
+        if pins[position] is not None or possible == self.loose(zone):
+            return
+        face = members(possible)[0]
+        if possible & ~self.copies[face]:
+            self._demand(Demand(possible, (zone,)))
+        else:
+            card = self._identify(face, zone, self.pinned(zone))
+            self.pins[zone] = (*pins[:position], card, *pins[position + 1 :])
+
+    def _demand(self, demand: Demand) -> None:
+        # It must be of whole faces, since the numbers of copies are given out afresh.
+        demand = demand._replace(cards=sum({self.copies[card] for card in members(demand.cards)}))
+        if demand not in self.demands:
+            self.demands = [*self.demands, demand][-MOST_DEMANDS:]
+
+    def _move(self, moved: clues.Moved) -> None:
+        faces, source, target, position = (
+            list(moved.cards),
+            moved.source,
+            moved.target,
+            moved.position,
+        )
+        origins = moved.origins or self.origins_of(moved)
         if origins is None:
             self._unpin(source)
         pinned, pins = self.pinned(source), self.pins.get(source, ())
         cards: list[int | None] = [pins[n] for n in origins] if origins else [None] * len(faces)
         taken = set_of(card for card in cards if card is not None)
-        for index, face in enumerate(faces):
-            if cards[index] is None and face is not None:
-                card = cards[index] = self._identify(face, source, pinned | taken)
+        if faces[0] is None:
+            self.moved_unseen += cards.count(None)
+        else:
+            position = position if moved.in_order or None not in cards else None
+            for index, card in enumerate(cards):
+                if card is not None:  # it takes its own face, wherever that was listed
+                    own = next(
+                        n
+                        for n, face in enumerate(faces)
+                        if face is not None and self.copies[face] >> card & 1
+                        if n == index or not moved.in_order
+                    )
+                    faces[own] = None
+            rest = (face for face in faces if face is not None)
+            for index in [index for index, card in enumerate(cards) if card is None]:
+                card = cards[index] = self._identify(next(rest), source, pinned | taken)
                 taken |= 1 << card
 
-        unseen = self.maybe[source] & ~(pinned | taken) if None in cards else 0
+        unseen = self.maybe[source] & ~(pinned | taken) & moved.among if None in cards else 0
         self.maybe[source] &= ~taken
         self.maybe[target] |= taken | unseen
         self.sizes[source] -= len(cards)
@@ -136,21 +223,12 @@ class Knowledge:
             self.pins[source] = tuple(pin for n, pin in enumerate(pins) if n not in gone)
         if target in self.pins:
             pile = self.pins[target]
-            at = len(pile) if position is None or position == notes.ON_TOP else position
+            at = len(pile) if position is None or position == clues.ON_TOP else position
             self.pins[target] = (*pile[:at], *cards, *pile[at:])
             if position is None:
                 self._unpin(target)
         if self.demands:
             self._carry_demands(source, target, taken, unseen)
-
-    def _only_origin(self, moved: notes.Moved) -> tuple[int, ...] | None:
-        """A seen card shows where it lay if only one pinned card could be it."""
-        pins, face = self.pins.get(moved.source), moved.cards[0]
-        if pins and len(moved.cards) == 1 and face is not None:
-            candidates = members(self.copies[face] & self.maybe[moved.source])
-            if len(candidates) == 1 and candidates[0] in pins:
-                return (pins.index(candidates[0]),)
-        return None
 
     def _carry_demands(self, source: int, target: int, taken: int, unseen: int) -> None:
         carried = []

@@ -1,66 +1,17 @@
-"""What happened to the cards. The referee's notes are whole; a seat's clues are the same, redacted.
+"""The referee's notes: all that happened, with nothing hidden yet.
 
-A card here is always a face (see `Notation.faces`), and a zone is a cell number.
+A card here is a face (see `Notation.faces`), and a zone is a cell number.
 """
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
+from tabletop.backends.machine import InspectableMachine
+from tabletop.compiler.ir.nodes import Until
 from tabletop.engine.events import Event
+from tabletop.engine.knowledge import clues
 from tabletop.engine.moves.move import Move
-
-ON_TOP = -1
-
-
-class Moved(NamedTuple):
-    cards: tuple[int | None, ...]  # in the order in which they arrive
-    source: int
-    target: int
-    origins: tuple[int, ...] | None  # where each lay, if that is known and the source is a pile
-    position: int | None = ON_TOP  # of a single card in the target; None if that is not known
-
-
-class Unordered(NamedTuple):
-    """The order of this pile is no longer known."""
-
-    zone: int
-
-
-class Revealed(NamedTuple):
-    cards: tuple[int, ...]
-    zone: int
-
-
-class Holds(NamedTuple):
-    """The zone has at least one of a set of cards, or else none of them."""
-
-    zone: int
-    cards: int
-    some: bool
-
-
-class Forgotten(NamedTuple):
-    """Nothing is known but how many cards each zone holds."""
-
-
-Clue = Moved | Unordered | Revealed | Holds | Forgotten
-
-
-class Motion(NamedTuple):
-    moved: Moved
-    origins_are_public: bool
-    position_is_public: bool = True
-    chosen: bool = False
-
-
-class Showing(NamedTuple):
-    revealed: Revealed
-    to: int | None  # None for all
-
-
-class Shuffling(NamedTuple):
-    zone: int
 
 
 class Choice(NamedTuple):
@@ -68,6 +19,51 @@ class Choice(NamedTuple):
     move: Move
     site: int
     seen_with: tuple[tuple[int, ...] | None, ...]  # for each argument, as in `Parameter`
+    among: int  # likewise, for all of its unseen cards
 
 
-Note = Motion | Showing | Shuffling | Choice | Holds | Event  # an event is seen by all
+class Motion(NamedTuple):
+    cards: tuple[int, ...]  # in the order in which they arrive
+    source: int
+    target: int
+    origins: tuple[int, ...] | None  # where each lay in a pile, if all may know that
+    position: int | None = clues.ON_TOP  # of a single card in the target, if all may know that
+    chosen: bool = False
+    is_open: bool = False
+
+
+class Showing(NamedTuple):
+    cards: tuple[int, ...]
+    zone: int
+    to: int | None  # None for all
+
+
+class Shuffling(NamedTuple):
+    zone: int
+
+
+class Told(NamedTuple):
+    kind: str
+    value: object  # see `Notation.by_face`
+
+
+class Hiding(NamedTuple):
+    variables: range
+    is_secret: bool
+
+
+class Unclear(NamedTuple):
+    until: Until
+
+
+class Stop(NamedTuple):
+    """The game has come to a choice, or to its end."""
+
+    machine: InspectableMachine[Move]
+    was_edited: bool = False
+
+
+Note = (
+    Choice | Motion | Showing | Shuffling | Told | Hiding | Unclear | Stop
+    | clues.Holds | clues.Peeked | Event  # these three are the same for every seat
+)  # fmt: skip

@@ -1,4 +1,4 @@
-"""Erases from a snapshot all that one seat may not know."""
+"""Keeps of a snapshot only what one seat sees, or what all are known to be able to work out."""
 
 from __future__ import annotations
 
@@ -6,45 +6,52 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from tabletop.card_sets import members, set_of
-from tabletop.compiler.ir.program import Snapshot
+from tabletop.compiler.ir.program import OVER, Snapshot
 from tabletop.compiler.ir.types import NONE, Type
+from tabletop.engine.knowledge.memory import Memory
 from tabletop.engine.rulebook import Rulebook
 
+UNKNOWN_SITE = -2
 
-def redacted(
-    rules: Rulebook, true: Snapshot, seat: int | None, secrets: frozenset[int]
-) -> Snapshot:
-    """Each unseen card becomes NONE, and each unseen secret goes back to its first value."""
-    sees_zone, sees_variable = rules.zones.seen_by(seat), rules.variables.seen_by(seat)
+
+def redacted(memory: Memory, true: Snapshot) -> Snapshot:
+    """Each unseen card becomes NONE, and each unknown variable or local a value that is fixed."""
+    rules, program = memory.rules, memory.rules.program
     zones = [
         cards if is_seen else (NONE,) * len(cards)
-        for cards, is_seen in zip(true.zones, sees_zone, strict=True)
+        for cards, is_seen in zip(true.zones, rules.zones.seen_by(memory.seat), strict=True)
     ]
     variables = list(true.variables)
-    for cell in secrets:
-        if not sees_variable[cell]:
-            variables[cell] = rules.variables.entries[cell].family.initial
-    seen = Snapshot(
-        true.site,
-        true.to_move,
-        true.moves,
-        0,
-        0,
-        tuple(variables),
-        tuple(zones),
-        true.locals,
-        true.calls,
-    )
+    for cell in memory.unknown_variables():
+        variables[cell] = rules.variables.entries[cell].family.initial
+    site, calls, locals = true.site, true.calls, true.locals
+    if memory.haze and site != OVER:
+        site, calls, locals = UNKNOWN_SITE, (), ()
+    elif program.secret_locals:
+        locals = tuple(
+            max(local.low, min(0, local.high)) if local.number in program.secret_locals else value
+            for local, value in zip(program.live(site, calls), locals, strict=True)
+        )
+    seen = Snapshot(site, true.to_move, true.moves, 0, 0, (*variables,), (*zones,), locals, calls)
     return _renumbered(rules, seen) if rules.notation.has_copies else seen
+
+
+def knows_choice(rules: Rulebook, seen: Snapshot) -> bool:
+    """Whether a redacted game says where in the rules it stopped, and all that they keep there."""
+    program = rules.program
+    return seen.site != UNKNOWN_SITE and not any(
+        local.number in program.secret_locals for local in program.live(seen.site, seen.calls)
+    )
+
+
+def has_only_cards_hidden(memory: Memory, seen: Snapshot) -> bool:
+    return not memory.unknown_variables() and knows_choice(memory.rules, seen)
 
 
 def by_face(rules: Rulebook, snapshot: Snapshot) -> tuple[object, ...]:
     """A snapshot in a form that is equal whichever copies of its cards it names."""
     faces = (*rules.notation.faces, NONE)
-    values = [
-        [faces[card] for card in _cards(code, type)] if type.kind in ("card", "cards") else code
-        for code, type in _values(rules, snapshot)
-    ]
+    values = [rules.notation.by_face(code, type) for code, type in _values(rules, snapshot)]
     zones = [[faces[card] for card in cards] for cards in snapshot.zones]
     return snapshot.site, snapshot.calls, snapshot.to_move, snapshot.moves, values, zones
 
@@ -87,7 +94,8 @@ def _renumbered(rules: Rulebook, seen: Snapshot) -> Snapshot:
 def _values(rules: Rulebook, snapshot: Snapshot) -> Iterator[tuple[int, Type]]:
     """Each variable and then each local, with its type."""
     types = [entry.family.type for entry in rules.variables.entries]
-    types += [local.type for local in rules.program.live(snapshot.site, snapshot.calls)]
+    if snapshot.site != UNKNOWN_SITE:
+        types += [local.type for local in rules.program.live(snapshot.site, snapshot.calls)]
     return zip(snapshot.variables + snapshot.locals, types, strict=True)
 
 

@@ -1,4 +1,4 @@
-"""What a view leaves open, as plain data from which any sampler can make whole games."""
+"""Where a view leaves the unseen cards free to be, as plain data from which to deal them."""
 
 from __future__ import annotations
 
@@ -7,27 +7,25 @@ from dataclasses import dataclass, replace
 from tabletop.card_sets import members, set_of
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.compiler.ir.types import NONE
-from tabletop.engine.knowledge.deduction import Demand
-from tabletop.engine.knowledge.memory import Memory
+from tabletop.engine.knowledge.deduction import Demand, Knowledge
+from tabletop.engine.rulebook import Rulebook
 
 
 @dataclass(frozen=True, slots=True)
 class Unknowns:
     """To make a game: give each card one of its zones so that every free place is filled and every
     demand met; put each zone's cards in its free places in random order; sort the zones that are
-    not piles; redraw the variables; and take a fresh `hand_key` and `stream`.
+    not piles.
     """
 
     snapshot: Snapshot  # NONE marks a free place. Seen and pinned cards are in theirs.
     free: tuple[int, ...]  # by zone cell, how many free places it has
     cards: tuple[tuple[int, tuple[int, ...]], ...]  # each card left over, and where it could be
     demands: tuple[Demand, ...]  # each is about cards left over
-    variables: tuple[tuple[int, int, int], ...]  # a cell, and the least and most that it could be
 
 
-def unknowns_of(memory: Memory, seen: Snapshot, secrets: frozenset[int]) -> Unknowns:
-    rules, known = memory.rules, memory.knowledge()
-    sees_zone = rules.zones.seen_by(memory.seat)
+def unknowns_of(rules: Rulebook, seat: int | None, known: Knowledge, seen: Snapshot) -> Unknowns:
+    sees_zone = rules.zones.seen_by(seat)
     hidden_zones = [zone for zone, is_seen in enumerate(sees_zone) if not is_seen]
 
     # Knowledge and the snapshot each number the copies of a face in their own way.
@@ -43,17 +41,9 @@ def unknowns_of(memory: Memory, seen: Snapshot, secrets: frozenset[int]) -> Unkn
             zones[zone] = tuple(NONE if pin is None else number[pin] for pin in known.pins[zone])
             tracked &= ~known.pinned(zone)
 
-    sees_variable = rules.variables.seen_by(memory.seat)
-    variables = [
-        (cell, *rules.secret_choices.ranges[base])
-        for cell in sorted(secrets)
-        if not sees_variable[cell]
-        and (base := rules.variables.entries[cell].family.base) in rules.secret_choices.ranges
-    ]
     return Unknowns(
         replace(seen, zones=tuple(zones)),
         tuple(cards.count(NONE) for cards in zones),
         tuple((number[card], known.zones_of(card)) for card in members(tracked)),
         tuple(demand._replace(cards=demand.cards & unseen) for demand in known.demands),
-        tuple(variables),
     )

@@ -45,16 +45,26 @@ class Notation:
                 return int(code)
         return type.labels[code]
 
+    def by_face(self, code: int, type: Type) -> object:
+        """A value in a form that is equal whichever copies of its cards it names."""
+        if type.kind == "cards":
+            return tuple([self.faces[card] for card in members(code)])
+        return self.faces[code] if type.kind == "card" and code != NONE else int(code)
+
     def seats_of(self, team: int) -> tuple[int, ...]:
         return tuple(seat for seat, own in enumerate(self._program.teams) if own == team)
 
     def wording(self, sentence: ir.Sentence, codes: tuple[int, ...]) -> Wording:
-        """`codes` has the value of each `Shown` in turn."""
+        """`codes` has the value of each `Shown` in turn. Sentences that read alike are equal."""
         remaining = iter(codes)
-        return tuple(
-            part if isinstance(part, str) else self._shown(part, next(remaining))
-            for part in sentence
-        )
+        words: list[str | Mention] = []
+        for part in sentence:
+            word = part if isinstance(part, str) else self._shown(part, next(remaining))
+            if words and isinstance(word, str) and isinstance(words[-1], str):
+                words[-1] += word
+            else:
+                words.append(word)
+        return tuple(words)
 
     def announced(self, move: Move, is_seen: Sequence[bool]) -> Wording:
         """A move as the table hears it. Ranks go by name, so that none is taken for a number."""

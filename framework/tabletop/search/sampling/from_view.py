@@ -1,24 +1,110 @@
-"""Puts what a view leaves open in the form that the WebAssembly sampler takes."""
+"""Puts the games that fit a view in the form that the WebAssembly sampler takes.
+
+Only Python replays the rules. It hands over games that fit, each with the cards that WebAssembly is
+free to deal again. Where the dealer needs no replay, one such game stands for them all.
+"""
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from random import Random
+
+from tabletop.card_sets import set_of
+from tabletop.compiler.ir.program import Snapshot
 from tabletop.compiler.ir.types import NONE
+from tabletop.engine.sampling.guesses import Attempt
+from tabletop.engine.sampling.leeway import leeway_of
 from tabletop.engine.view import View
-from tabletop.search.sampling.sampler import MOST_DEMANDS, PossibleWorlds
+from tabletop.search.sampling.sampler import MOST_DEMANDS, Place, PossibleWorlds
+
+_SHORT_RECORD = 100  # in the work of one replay. Up to this, each world is replayed by itself.
+_MOST_REPLAYED = 2_000  # of those, in one batch
+_STEPS_BETWEEN = 5
+_WORLDS_A_GUESS = 12  # of a longer record
+_MOST_GUESSES = 64
 
 
-def possible_worlds(view: View) -> PossibleWorlds:
-    unknowns, game = view._unknowns, view._sampler.any_game()
-    places = [
-        (cell, position)
-        for cell, cards in enumerate(unknowns.snapshot.zones)
-        for position, card in enumerate(cards)
-        if card == NONE
-    ]
-    zones = dict(unknowns.cards)
-    for demand in unknowns.demands[MOST_DEMANDS:]:
-        # One card that meets it stays where it is, which loses some worlds but adds no false one.
-        held = ((cell, card) for cell in demand.zones for card in game.zones[cell])
-        cell, card = next((cell, card) for cell, card in held if demand.cards >> card & 1)
-        zones[card] = (cell,)
-    return PossibleWorlds(game, places, zones, unknowns.demands[:MOST_DEMANDS], unknowns.variables)
+class WorldSource:
+    """What it gives depends only on the view and the arguments."""
+
+    def __init__(self, view: View) -> None:
+        self._view, self._sampler = view, view._sampler
+        self.is_grouped = not self._sampler.only_deals  # like worlds come together
+        self._guessed: list[PossibleWorlds] = []
+
+    def one(self) -> PossibleWorlds:
+        return self._dealt if self._sampler.only_deals else PossibleWorlds(self._view._any_world)
+
+    def shares(self, count: int, random: Random) -> Iterator[tuple[PossibleWorlds, int]]:
+        """Each with how many of the `count` worlds are to come from it."""
+        sampler = self._sampler
+        if sampler.only_deals:
+            yield self._dealt, count
+        elif sampler.listed:
+            worlds, totals = sampler.listed
+            for number, times in Counter(
+                random.choices(range(len(worlds)), cum_weights=totals, k=count)
+            ).items():
+                yield PossibleWorlds(worlds[number]), times
+        elif self._needs_each_replayed:
+            parts = _parts(count, min(count, _MOST_REPLAYED))
+            attempts = islice(sampler.guesses(random, _STEPS_BETWEEN), len(parts))
+            games = [sampler.game_of(attempt, random) for attempt in attempts]
+            yield from zip(map(PossibleWorlds, games), parts, strict=True)
+        else:
+            wanted = min(_MOST_GUESSES, -(-count // _WORLDS_A_GUESS))
+            while len(self._guessed) < wanted:
+                self._guessed.append(self._guess(len(self._guessed)))
+            yield from zip(self._guessed, _parts(count, wanted), strict=False)
+
+    @cached_property
+    def _needs_each_replayed(self) -> bool:
+        sampler = self._sampler
+        if sampler.record.work > _SHORT_RECORD or sampler.first_found.mismatch:
+            return sampler.record.work <= _SHORT_RECORD
+        return not leeway_of(sampler.record, sampler.first_found, Random(0)).is_all
+
+    def _guess(self, number: int) -> PossibleWorlds:
+        sampler, random = self._sampler, Random(number)
+        attempt: Attempt = sampler.rough_guess(random) if number else sampler.first_found
+        game = sampler.game_of(attempt, random)
+        if attempt.mismatch:
+            return self._dealt_from(game)
+        leeway = leeway_of(sampler.record, attempt, random).cards
+        places = [
+            Place(cell, position, leeway[card])
+            for cell, cards in enumerate(game.zones)
+            for position, card in enumerate(cards)
+            if leeway[card] != 1 << card
+        ]
+        return PossibleWorlds(game, places)
+
+    @cached_property
+    def _dealt(self) -> PossibleWorlds:
+        return self._dealt_from(self._sampler.dealer.any_game())
+
+    def _dealt_from(self, game: Snapshot) -> PossibleWorlds:
+        unknowns = self._sampler.unknowns
+        allowed = [
+            set_of(card for card, cells in unknowns.cards if cell in cells) if free else 0
+            for cell, free in enumerate(unknowns.free)
+        ]
+        for demand in unknowns.demands[MOST_DEMANDS:]:
+            # One card that meets it stays where it is, which loses some worlds but adds no false one.
+            held = ((cell, card) for cell in demand.zones for card in game.zones[cell])
+            home, card = next((cell, card) for cell, card in held if demand.cards >> card & 1)
+            allowed = [c if cell == home else c & ~(1 << card) for cell, c in enumerate(allowed)]
+        places = [
+            Place(cell, position, allowed[cell])
+            for cell, cards in enumerate(unknowns.snapshot.zones)
+            for position, card in enumerate(cards)
+            if card == NONE
+        ]
+        return PossibleWorlds(game, places, unknowns.demands[:MOST_DEMANDS])
+
+
+def _parts(whole: int, count: int) -> list[int]:
+    return [(whole + number) // count for number in range(count)]

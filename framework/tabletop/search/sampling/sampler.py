@@ -9,6 +9,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tabletop.backends.wasm import chance, snapshots
 from tabletop.backends.wasm.floats import FloatFunction
@@ -19,11 +20,16 @@ from tabletop.compiler.ir.program import Snapshot
 
 MOST_DEMANDS = 64
 
-# The words of a place: its card now, at first, and in the world; its zone's number among those
-# with places; its zone's set, and its entry in a pile; and the demands that it could meet.
-_CARD, _FIRST, _WRITTEN, _ZONE, _SET, _ENTRY, _MEETS, _PLACE = range(0, 64, 8)
-_RANGE = 24  # a variable's address, least value and number of values
+# The words of a place: its card now, at first, and in the world; its zone's set, and its entry in a
+# pile; the demands that it could meet; and then the set of cards that it allows.
+_CARD, _FIRST, _WRITTEN, _SET, _ENTRY, _MEETS, _ALLOWED = range(0, 56, 8)
 _LONGEST_RING = 8
+
+
+class Place(NamedTuple):
+    cell: int
+    position: int
+    allowed: int  # the set of cards that could be there
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +37,8 @@ class PossibleWorlds:
     """One possible game, and how the others differ from it."""
 
     snapshot: Snapshot
-    places: Sequence[tuple[int, int]]  # the zone cell and position of each card that may move
-    zones: dict[int, tuple[int, ...]]  # by such a card, the cells where it could be
-    demands: Sequence[tuple[int, tuple[int, ...]]]  # one of a set of cards is in one of some cells
-    variables: Sequence[tuple[int, int, int]]  # a cell, and the least and most that it could be
+    places: Sequence[Place] = ()  # of each card that may move
+    demands: Sequence[tuple[int, tuple[int, ...]]] = ()  # one of some cards is in one of some cells
 
 
 class Sampler:
@@ -45,55 +49,34 @@ class Sampler:
         program, cards = layout.program, len(layout.program.cards)
         self.world = layout.reserve(layout.state_size)
         self._first_world = layout.reserve(layout.state_size)
-        self._counts = layout.reserve(24)
-        self._places_end, self._ranges_end, self._demanded = range(
-            self._counts, self._counts + 24, 8
-        )
-        self._places = layout.reserve(cards * _PLACE)
-        self._ranges = layout.reserve(sum(variable.size for variable in program.variables) * _RANGE)
+        self._places_end = layout.reserve(16)
+        self._demanded = self._places_end + 8
+        self._place_size = 1 << (_ALLOWED + 8 * layout.words - 1).bit_length()
+        self._places = layout.reserve(cards * self._place_size)
         self._meets = layout.reserve(cards * 8)  # by card, the demands that it could meet
-        self._zones = min(cards, sum(zone.size for zone in program.zones))
-        self._allowed = layout.reserve(cards * self._zones)  # by card and zone, a byte
         self._ring = layout.reserve(8 * _LONGEST_RING)
         self._unused = layout.reserve(8)  # the entry of a place that is in no pile
         self._cells = [(zone, index) for zone in program.zones for index in range(zone.size)]
-        self._variables = [
-            layout.cells[variable] + 8 * index * layout.width(variable)
-            for variable in program.variables
-            for index in range(variable.size)
-        ]
 
     def load(self, memory: memoryview, possible: PossibleWorlds) -> None:
         layout = self._layout
         state = snapshots.encode(layout, possible.snapshot)
         memory[self._first_world : self._first_world + len(state)] = state
-        numbers = {cell: n for n, cell in enumerate(dict.fromkeys(c for c, _ in possible.places))}
-        rows = {
-            zones: bytes(cell in zones for cell in numbers)
-            for zones in set(possible.zones.values())
-        }
-        demands = list(enumerate(possible.demands))
-        meets = {c: sum(1 << n for n, (_, cells) in demands if c in cells) for c in numbers}
-        for number, (cell, position) in enumerate(possible.places):
+        demands, end = list(enumerate(possible.demands)), self._places
+        for cell, position, allowed in possible.places:
             card, (zone, index) = possible.snapshot.zones[cell][position], self._cells[cell]
             cards = self.world + layout.cells[zone] + 8 * index * layout.words
             entry = self._unused
             if zone.ordered:
                 pile = self.world + layout.piles[zone] + index * layout.pile_size
                 entry = pile + position * layout.card_size
-            words = card, card, card, numbers[cell], cards, entry, meets[cell]
-            struct.pack_into("<7Q", memory, self._places + number * _PLACE, *words)
+            meets = sum(1 << n for n, (_, cells) in demands if cell in cells)
+            words = card, card, card, cards, entry, meets, *layout.split(allowed)
+            struct.pack_into(f"<{len(words)}Q", memory, end, *words)
             met = sum(1 << n for n, (wanted, _) in demands if wanted >> card & 1)
             struct.pack_into("<Q", memory, self._meets + 8 * card, met)
-            row = self._allowed + card * self._zones
-            memory[row : row + len(numbers)] = rows[possible.zones[card]]
-        for number, (cell, low, high) in enumerate(possible.variables):
-            span = self.world + self._variables[cell], low, high - low + 1
-            struct.pack_into("<3q", memory, self._ranges + number * _RANGE, *span)
-        places_end = self._places + len(possible.places) * _PLACE
-        ranges_end = self._ranges + len(possible.variables) * _RANGE
-        demanded = (1 << len(demands)) - 1
-        struct.pack_into("<3Q", memory, self._counts, places_end, ranges_end, demanded)
+            end += self._place_size
+        struct.pack_into("<2Q", memory, self._places_end, end, (1 << len(demands)) - 1)
 
     def functions(self) -> list[Function]:
         return [self._reset(), self._sweep(), self._meets_demands(), self._deal()]
@@ -102,7 +85,7 @@ class Sampler:
         code = FloatFunction("reset", ("stream", "sweeps"), results=1)
         stream = code.local("stream")
         code.copy(self.world, self._first_world, self._layout.state_size)
-        with code.stride(self._places, load(self._places_end), _PLACE) as place:
+        with code.stride(self._places, load(self._places_end), self._place_size) as place:
             code.store(_CARD, place, load(_FIRST, place))
             code.store(_WRITTEN, place, load(_FIRST, place))
         with code.count(code.local("sweeps")):
@@ -113,10 +96,12 @@ class Sampler:
     def _sweep(self) -> Function:
         code = FloatFunction("sweep", ("stream",), results=1)
         stream = code.local("stream")
-        count = code.keep((load(self._places_end) - self._places).op("div_u", _PLACE))
+        count = code.keep((load(self._places_end) - self._places).op("div_u", self._place_size))
         with code.count(count) as number:
-            here = code.keep(number * _PLACE + self._places)
-            there = code.keep(chance.below(code, stream, number + 1) * _PLACE + self._places)
+            here = code.keep(number * self._place_size + self._places)
+            there = code.keep(
+                chance.below(code, stream, number + 1) * self._place_size + self._places
+            )
             ours, theirs = code.keep(load(_CARD, here)), code.keep(load(_CARD, there))
             fits = code.keep(self._allows(there, ours) & self._allows(here, theirs))
             code.store(_CARD, here, select(fits, theirs, ours))
@@ -142,7 +127,7 @@ class Sampler:
         odds = 1 << _LONGEST_RING - 3
         size = code.keep((chance.below(code, stream, odds) | odds).op("ctz") + 3)
         with code.count(size) as step:
-            place = chance.below(code, stream, count) * _PLACE + self._places
+            place = chance.below(code, stream, count) * self._place_size + self._places
             code.store(self._ring, step * 8, place)
             exchange(step)
         fits = code.temporary(1)
@@ -157,7 +142,9 @@ class Sampler:
     def _meets_demands(self) -> Function:
         code = FloatFunction("meets_demands", results=1)
         met = code.temporary(0)
-        with code.stride(self._places, code.keep(load(self._places_end)), _PLACE) as place:
+        with code.stride(
+            self._places, code.keep(load(self._places_end)), self._place_size
+        ) as place:
             code.set(met, met | self._met(place, load(_CARD, place)))
         code.leave(met.compare("eq", load(self._demanded)))
         return code
@@ -166,7 +153,9 @@ class Sampler:
         code, layout = FloatFunction("deal", ("stream",), results=1), self._layout
         stream = code.local("stream")
         code.set(stream, code.call("sweep", stream, results=1)[0])
-        with code.stride(self._places, code.keep(load(self._places_end)), _PLACE) as place:
+        with code.stride(
+            self._places, code.keep(load(self._places_end)), self._place_size
+        ) as place:
             # Flipping bits gives the right sets in whatever order the cards come and go.
             for field in (_WRITTEN, _CARD):
                 card = code.keep(load(field, place))
@@ -174,16 +163,14 @@ class Sampler:
                 code.store(0, word, load(0, word) ^ (value(1) << card))
             code.store(_WRITTEN, place, card)
             code.store(0, load(_ENTRY, place), card, layout.card_size)
-        with code.stride(self._ranges, load(self._ranges_end), _RANGE) as span:
-            drawn = chance.below(code, stream, load(16, span))
-            code.store(0, load(0, span), load(8, span) + drawn)
         for address in (layout.hand_key, layout.stream):
             code.store(self.world + address, 0, chance.mix(code, ~stream + address))
         code.leave(stream + STEP)
         return code
 
     def _allows(self, place: Value, card: Value) -> Value:
-        return load(self._allowed, card * self._zones + load(_ZONE, place), size=1)
+        word = place if self._layout.words == 1 else place + (card >> 6) * 8
+        return (load(_ALLOWED, word) >> card) & 1
 
     def _met(self, place: Value, card: Value) -> Value:
         return load(_MEETS, place) & load(self._meets, card * 8)

@@ -1,4 +1,4 @@
-"""Draws whole games from what a view leaves open, each consistent deal as likely as any other."""
+"""Deals the unseen cards within what a seat knows, each such deal as likely as any other."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _FIELD = (1 << _BITS) - 1
 Options = list[tuple[int, ...]]  # the zones of each card. A deal is a list of one zone for each.
 
 
-class Sampler:
+class Dealer:
     def __init__(self, unknowns: Unknowns, piles: Sequence[bool]) -> None:
         self._unknowns = unknowns
         self._piles = piles
@@ -65,13 +65,7 @@ class Sampler:
                 zones[zone] = tuple(cards.pop() if card == NONE else card for card in zones[zone])
             elif cards:
                 zones[zone] = tuple(sorted(cards))
-        variables = list(seen.variables)
-        for cell, low, high in self._unknowns.variables:
-            variables[cell] = random.randint(low, high)
-        key, stream = random.getrandbits(64), random.getrandbits(64)
-        return replace(
-            seen, zones=tuple(zones), variables=tuple(variables), hand_key=key, stream=stream
-        )
+        return replace(seen, zones=tuple(zones))
 
     def _deal(self, random: Random) -> list[int]:
         if self._counts:

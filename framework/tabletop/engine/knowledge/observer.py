@@ -1,0 +1,178 @@
+"""What one seat is shown. Two games look the same to a seat if it gives the same for both.
+
+A real game and a replay of a guessed one both pass through here, which is how they are compared.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from tabletop.backends.machine import InspectableMachine
+from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir import walk
+from tabletop.compiler.ir.program import OVER, Program, Snapshot
+from tabletop.engine.events import Event
+from tabletop.engine.knowledge import notes
+from tabletop.engine.knowledge.clues import Clue
+from tabletop.engine.moves.move import Move
+from tabletop.engine.rulebook import Rulebook
+from tabletop.engine.survey import hides_verb
+
+_MOST_MOVES_KEPT = 10_000
+
+
+class SeenMotion(NamedTuple):
+    cards: tuple[int | None, ...]
+    source: int
+    target: int
+    chosen: bool  # the move just made says this already
+
+
+class Sight(NamedTuple):
+    """What a seat sees while the game is stopped, beyond the cards that it saw move."""
+
+    to_move: int
+    variables: tuple[object, ...]
+    piles: tuple[tuple[int, ...], ...]
+    legal: tuple[Move, ...]
+    remaining: int
+    places: int | None  # the pile whose places the choice counts
+
+
+Shown = SeenMotion | notes.Showing | notes.Shuffling | notes.Told | Event
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """All that a seat was shown from one stop of the game to the next."""
+
+    seat: int | None
+    move: Event | None  # None as the game starts, and where a spectator takes a seat
+    shown: tuple[Shown, ...]
+    sight: Sight
+    # These two follow from all that was shown so far.
+    clues: tuple[Clue, ...] = field(compare=False)
+    restart: Snapshot | None = field(compare=False)  # the redacted game, if only cards are unknown
+
+
+class Observer:
+    def __init__(self, rules: Rulebook, seat: int | None) -> None:
+        self.seat = seat
+        self.sees = sees = rules.zones.seen_by(seat)
+        self._program, self._notation = rules.program, rules.notation
+        self._is_pile = is_pile = [entry.family.ordered for entry in rules.zones.entries]
+        self.piles = [zone for zone, is_seen in enumerate(sees) if is_seen and is_pile[zone]]
+        self._variables = [n for n, is_seen in enumerate(rules.variables.seen_by(seat)) if is_seen]
+        self._types = [rules.variables.entries[cell].family.type for cell in self._variables]
+        self._by_face = rules.notation.has_copies
+        self._counts_places = [
+            any(p.places_of for one in ask.alternatives for p in one.parameters)
+            for ask in rules.program.choices
+        ]
+        self._event = lru_cache(_MOST_MOVES_KEPT)(self._move_event)
+
+    def move(self, choice: notes.Choice) -> Event:
+        ask, move, sees = self._program.choices[choice.site], choice.move, self.sees
+        is_own = choice.seat == self.seat
+        if not is_own and hides_verb(ask):
+            return self._event(choice.seat, None, (), ())
+        is_seen = [
+            is_own or (not ask.secret and (zones is None or any(sees[zone] for zone in zones)))
+            for zones in choice.seen_with
+        ]
+        return self._event(choice.seat, move, move.kinds, tuple(is_seen))
+
+    def _move_event(
+        self, seat: int, move: Move | None, kinds: tuple[str, ...], is_seen: tuple[bool, ...]
+    ) -> Event:
+        if move is None:
+            return Event("move", seat, _wording=("a secret move",))
+        args = tuple(arg if seen else None for arg, seen in zip(move.args, is_seen, strict=True))
+        words = self._notation.announced(move, is_seen)
+        return Event("move", seat, move.verb, args, kinds, _wording=words)
+
+    def motion(self, motion: notes.Motion, move: Event | None) -> SeenMotion | None:
+        """`move` is the latest, as this seat saw it."""
+        source, target = motion.source, motion.target
+        cards: tuple[int | None, ...]
+        if not (self.sees[source] or self.sees[target]):
+            if source == target:
+                return None
+            cards = (None,) * len(motion.cards)
+        elif self.sees_order(source, target):
+            cards = motion.cards
+        else:
+            cards = tuple(sorted(motion.cards))
+        chosen = motion.chosen and move is not None and move.verb is not None
+        if move and chosen and cards[0] is not None:
+            chosen = self._program.cards[cards[0]] in move.args
+        return SeenMotion(cards, source, target, chosen)
+
+    def sees_order(self, source: int, target: int) -> bool:
+        """Whether this seat can tell in which order the cards that it sees move arrive."""
+        sees, is_pile = self.sees, self._is_pile
+        return not is_pile[source] or sees[source] or (sees[target] and is_pile[target])
+
+    def showing(self, showing: notes.Showing) -> notes.Showing | None:
+        return showing._replace(to=None) if showing.to in (None, self.seat) else None
+
+    def zones(self, machine: InspectableMachine[Move]) -> tuple[notes.Showing, ...]:
+        """What a spectator is shown on taking this seat."""
+        faces, seen = self._notation.faces, (n for n, is_seen in enumerate(self.sees) if is_seen)
+        return tuple(
+            notes.Showing(tuple([faces[card] for card in cards]), zone, None)
+            for zone in seen
+            if (cards := machine.cards(zone))
+        )
+
+    def sight(self, machine: InspectableMachine[Move]) -> Sight:
+        site, to_move, codes = machine.site, machine.to_move, machine.variables()
+        values: list[object] = [codes[cell] for cell in self._variables]
+        piles = [machine.cards(zone) for zone in self.piles]
+        if self._by_face:
+            by_face, faces = self._notation.by_face, self._notation.faces
+            values = [*map(by_face, [codes[cell] for cell in self._variables], self._types)]
+            piles = [tuple([faces[card] for card in pile]) for pile in piles]
+        legal = tuple(machine.legal) if to_move == self.seat else ()
+        remaining, places = 1, None
+        if site != OVER:
+            ask = self._program.choices[site]
+            remaining = machine.evaluate(ask.remaining, {})
+            if self._counts_places[site] and (found := _counted_pile(self._program, ask, legal)):
+                at, given = found
+                places = at.zone.base + machine.evaluate(at.index, given)
+        return Sight(to_move, tuple(values), tuple(piles), legal, remaining, places)
+
+
+_observers: WeakKeyDictionary[Rulebook, dict[int | None, Observer]] = WeakKeyDictionary()
+
+
+def observer_of(rules: Rulebook, seat: int | None) -> Observer:
+    made = _observers.setdefault(rules, {})
+    return made.get(seat) or made.setdefault(seat, Observer(rules, seat))
+
+
+def _counted_pile(
+    program: Program, ask: ir.Ask, legal: tuple[Move, ...]
+) -> tuple[ir.At, dict[int, int]] | None:
+    """The pile whose places a choice counts, and the arguments that say which pile that is."""
+
+    def is_open(part: ir.Expr) -> bool:
+        if isinstance(part, ir.Local):
+            return part in ask.live and part.number not in program.secret_locals
+        if isinstance(part, ir.Contents | ir.CardAt | ir.Position):
+            return part.at.zone.seen_by == "all"
+        return not isinstance(part, ir.Load) or part.variable.seen_by == "all"
+
+    for alternative in ask.alternatives:
+        for at in filter(None, (parameter.places_of for parameter in alternative.parameters)):
+            move = next((move for move in legal if move.verb == alternative.verb), None)
+            if move:
+                numbers = [parameter.local.number for parameter in alternative.parameters]
+                return at, dict(zip(numbers, move._codes, strict=True))
+            if not legal and all(map(is_open, walk.subexpressions(at.index))):
+                return at, {}
+    return None

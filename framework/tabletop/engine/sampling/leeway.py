@@ -1,0 +1,157 @@
+"""Finds which cards of a game that fits could change places with no need to replay it.
+
+The rules say what they learn of hidden cards, in `Fact` and `Peek`. Any exchange that leaves each
+of those as it was gives another game that fits. Of those, this keeps what a set for each card can.
+"""
+
+from __future__ import annotations
+
+from random import Random
+from typing import NamedTuple
+
+from tabletop.card_sets import members, set_of
+from tabletop.compiler.ir import nodes as ir
+from tabletop.engine.history.recorder import cells_of
+from tabletop.engine.moves.move import Move
+from tabletop.engine.sampling.guesses import Attempt, attempted
+from tabletop.engine.sampling.record import Record
+from tabletop.engine.sampling.replay import SHUFFLE, Address, Replayer
+
+
+class _Count(NamedTuple):
+    """From `least` to `most` of the `held` cards must be among `cards`."""
+
+    held: int
+    cards: int
+    least: int
+    most: int
+
+
+class _Shuffle(NamedTuple):
+    cards: int
+
+
+class Leeway(NamedTuple):
+    cards: list[int]  # for each card, the set of those that could be in its place
+    is_all: bool  # the games that fit differ in little else, and are all as likely
+
+
+def leeway_of(record: Record, attempt: Attempt, random: Random) -> Leeway:
+    watcher = _Watcher(record)
+    attempted(watcher, attempt.guesses.without(()))
+    everything = record.rules.program.in_play
+    leeway, unshuffled, fixed = [everything] * len(record.rules.program.cards), everything, 0
+    counts: list[tuple[_Count, int]] = []
+    # Cards change places in the last shuffle that they were in, so nothing before it matters.
+    for step in reversed(watcher.steps):
+        if isinstance(step, _Shuffle):
+            for card in members(step.cards & unshuffled):
+                leeway[card] &= step.cards & unshuffled
+            unshuffled &= ~step.cards
+        elif isinstance(step, _Count):
+            counts.append((step, unshuffled))
+        else:
+            fixed |= step & unshuffled
+    fixed |= unshuffled
+    for count, movable in counts:
+        _keep(count, movable & ~fixed, leeway, random)
+    is_all = watcher.has_only_masks and all(
+        used.address[2] == SHUFFLE for turn in attempt.used for used in turn
+    )
+    cards = [1 << n if fixed >> n & 1 else cards & ~fixed for n, cards in enumerate(leeway)]
+    return Leeway(cards, is_all)
+
+
+def _keep(count: _Count, movable: int, leeway: list[int], random: Random) -> None:
+    held, cards, least, most = count
+    inside, sure = members(held & cards & movable), (held & cards & ~movable).bit_count()
+    if least > sure:
+        order = sorted(inside, key=lambda card: (bool(leeway[card] & ~cards), random.random()))
+        for card in order[: least - sure]:
+            leeway[card] &= cards
+    holders, outside = members(held & movable), cards & movable & ~held
+    if len(holders) > most - sure < (cards & movable).bit_count():
+        spare = most - sure - len(inside)
+        if spare:
+            # Of the cards outside, only so many may come in: those that already may, if it can.
+            coming = set_of(
+                card for holder in holders for card in members(leeway[holder] & outside)
+            )
+            outside &= ~set_of(members(coming)[:spare])
+        for card in holders:
+            leeway[card] &= ~outside if spare else cards if card in inside else ~cards
+
+
+class _Watcher(Replayer):
+    """Its steps are counts, shuffles, and sets of cards that must stay as they are."""
+
+    def __init__(self, record: Record) -> None:
+        super().__init__(record)
+        self.steps: list[_Count | _Shuffle | int] = []
+        self.has_only_masks = True
+        self._among = -1
+
+    def _held(self, zone: int, position: int | None = None) -> int:
+        cards = self.machine.cards(zone)
+        return set_of(cards if position is None else cards[max(position, 0) : position + 1])
+
+    def make(self, move: Move) -> None:
+        choice = self.choice(move)
+        self._among = choice.among
+        if choice.seat != self.observer.seat and self.rules.program.choices[choice.site].moves_vary:
+            self.has_only_masks = False
+        super().make(move)
+
+    def shuffled_at(self, address: Address, pile: tuple[int, ...]) -> tuple[int, ...]:
+        self.steps.append(_Shuffle(set_of(pile)))
+        return super().shuffled_at(address, pile)
+
+    def shuffle(self, zone: int) -> None:
+        self.steps.append(self._held(zone) * self.observer.sees[zone])
+        super().shuffle(zone)
+
+    def gather(self) -> None:
+        self.steps.clear()
+        super().gather()
+
+    def move_card(
+        self, move: ir.MoveCard, card: int, source: int, target: int, position: int | None
+    ) -> None:
+        if move.chosen:
+            self.steps.append(_Count(1 << card, self._among, 1, 1))
+        self._moves(1 << card, source, target, move.chosen or move.origin is not None)
+        super().move_card(move, card, source, target, position)
+
+    def move_cards(self, move: ir.MoveCards, cards: int, source: int, target: int) -> None:
+        gets_sorted = move.target.zone.ordered and not move.source.zone.ordered
+        self._moves(cards, source, target, move.cards is None and not gets_sorted)
+        super().move_cards(move, cards, source, target)
+
+    def deal(self, count: int, source: int, target: int) -> None:
+        self._moves(set_of(self.machine.cards(source)[::-1][:count]), source, target, True)
+        super().deal(count, source, target)
+
+    def _moves(self, cards: int, source: int, target: int, is_blind: bool) -> None:
+        if not is_blind or self.observer.sees[source] or self.observer.sees[target]:
+            self.steps.append(cards)
+
+    def reveal(self, cards: int, zone: int, to: int | None) -> None:
+        self.steps.append(cards * (to in (None, self.observer.seat)))
+        super().reveal(cards, zone, to)
+
+    def fact(self, zone: int, cards: int, least: int, most: int, position: int | None) -> None:
+        if held := self._held(zone, position):
+            self.steps.append(_Count(held, cards, least, most))
+            self.has_only_masks &= not most or least == held.bit_count() or self.observer.sees[zone]
+
+    def peek(self, peek: ir.Peek, index: int | None, cards: int, position: int | None) -> None:
+        for zone in cells_of(peek.zone, index):
+            held = self._held(zone, position)
+            self.has_only_masks &= self.observer.sees[zone]
+            if position is not None:
+                self.steps.append(held)
+                continue
+            read = held & cards
+            self.steps.append(_Count(held, read, read.bit_count(), read.bit_count()))
+            self.steps.append(_Count(held, cards & ~read, 0, 0))
+            self.steps.append(read * peek.in_order)
