@@ -8,6 +8,7 @@ from operator import index
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from tabletop.compiler.ir.types import Family
+from tabletop.compiler.ir.visibility import sees
 from tabletop.diagnostics import TabletopError, did_you_mean, printable
 from tabletop.engine.events import Address
 
@@ -66,14 +67,10 @@ class CellDirectory(Generic[Declared]):
 
     def _seen_by(self, seat: int | None) -> tuple[bool, ...]:
         """For each cell, whether a seat sees it. A spectator sees only what all do."""
-        return tuple(self._sees(seat, *entry) for entry in self.entries)
-
-    def _sees(self, seat: int | None, family: Family, address: Address) -> bool:
-        if seat is None or family.seen_by in ("all", "nobody"):
-            return family.seen_by == "all"
-        if family.seen_by == "team":
-            return any(self._teams[owner] == self._teams[seat] for owner in address.seats)
-        return (seat in address.seats) == (family.seen_by == "owner")
+        return tuple(
+            sees(seat, family, cell - family.base, self._teams)
+            for cell, (family, _) in enumerate(self.entries)
+        )
 
 
 def checked_seat(seat: Any, players: int) -> int:

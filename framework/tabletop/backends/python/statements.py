@@ -206,7 +206,9 @@ class Statements:
                 seat = None if to is None else self._value(to)
                 return [f"{TELL}.reveal({self._value(cards)}, {self._cell(at)}, {seat})"]
             case ir.Fact(at, cards, least):
-                return [f"{TELL}.fact({self._value(cards)}, {self._cell(at)}, {self._value(least)})"]
+                return [
+                    f"{TELL}.fact({self._value(cards)}, {self._cell(at)}, {self._value(least)})"
+                ]
             case _:
                 return []
 

@@ -44,6 +44,29 @@ class Steered(Mark):
 
 
 @immutable
+class Extent(Mark):
+    """These values decide how many passes the coming loop over cards has."""
+
+    loop: int
+    values: tuple[ir.Expr, ...]
+
+
+@immutable
+class Exhausted(Mark):
+    """The body is one `If`, whose test reads the loop's cards but tells only its `Extent`."""
+
+    loop: int
+
+
+@immutable
+class Fetches(Mark):
+    """The body is one `Assign`, which finds a card in a zone only to move or show it."""
+
+    source: ir.At
+    face: ir.Expr | None  # any copy of this card will do; None if it is found by its position
+
+
+@immutable
 class WorksOut(Mark):
     """The result depends on all that the body assigns to it, and may on every test in the body."""
 
@@ -61,10 +84,9 @@ class Follows(Mark):
 
 @immutable
 class Public(Mark):
-    """The body works out `public(value)`."""
+    """The body works out `public(value)`, assigns it to `told`, and may then reveal its cards."""
 
     told: ir.Local
-    value: ir.Expr
 
 
 @immutable
@@ -102,10 +124,22 @@ class Premise(Mark):
 
 
 @immutable
-class Filter:
-    """A restriction on a choice of one card."""
+class Domain:
+    """What a parameter is chosen from."""
 
-    passing: ir.Expr | None  # the cards that meet it, unless only a loop can find them
+    local: ir.Local
+    code: ir.Body
+    values: tuple[ir.Expr, ...]  # after the code, these decide its members
+    cards: ir.Expr | None  # its members, if they are cards
+    is_moved: bool
+
+
+@immutable
+class Restriction:
+    """A test of a move, which includes the conditions that it stands under."""
+
+    code: ir.Body
+    test: ir.Expr
     if_able: bool
 
 
@@ -113,12 +147,15 @@ class Filter:
 class Chosen(Mark):
     """Begins the body of every alternative, and says how its legal moves were decided."""
 
-    premises: ir.Body  # in order; they never run
-    domains: tuple[ir.Expr | None, ...]  # for each parameter, the cards that it is chosen from
+    premises: ir.Body  # as the author wrote them, in order; they never run
+    domains: tuple[Domain, ...]
+    restrictions: tuple[Restriction, ...]  # in the order that they apply
     targets: tuple[tuple[ir.At, Place], ...]  # where the chosen cards may go
-    verb_tests: tuple[ir.Expr, ...]  # each holds of any move with this verb
-    tests: tuple[ir.Expr, ...]  # each holds of this move
-    filters: tuple[Filter, ...]  # in order, if the move is one card from a plain domain
+
+
+@immutable
+class GameOver(Mark):
+    """All that follows finds the winners."""
 
 
 class Unmarker:

@@ -143,6 +143,7 @@ Expr = (
 class Assign:
     local: Local
     value: Expr
+    place: Place | None = field(default=None, compare=False, repr=False)  # if the author wrote it
 
 
 @immutable(slots=True)

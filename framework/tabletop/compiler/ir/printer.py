@@ -25,7 +25,8 @@ def show(program: Program) -> str:
 def _lines(body: ir.Body, indent: str) -> Iterator[str]:
     inner = indent + "  "
     for statement in body:
-        parts = [getattr(statement, f.name) for f in fields(statement) if f.name not in _NESTED]
+        names = (f.name for f in fields(statement) if f.repr and f.name not in _NESTED)
+        parts = [getattr(statement, name) for name in names]
         yield f"{indent}{type(statement).__name__} {', '.join(map(_text, parts))}".rstrip()
         if isinstance(statement, ir.Ask):
             for alternative in statement.alternatives:

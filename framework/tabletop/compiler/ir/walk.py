@@ -9,7 +9,8 @@ from typing import Any, assert_never
 
 from tabletop.compiler.ir import nodes as ir
 
-NOTES = (ir.Announce, ir.Reveal, ir.Told, ir.Fact, ir.Peek, ir.Hide, ir.Unclear, ir.Trace)
+_SECRECY_NOTES = (ir.Told, ir.Fact, ir.Peek, ir.Hide, ir.Unclear)
+NOTES = (ir.Announce, ir.Reveal, *_SECRECY_NOTES, ir.Trace)
 
 _LEAVES = frozenset({ir.Const, ir.Local})
 _FLAT = frozenset(
@@ -171,6 +172,14 @@ def statements(body: ir.Body) -> Iterator[ir.Statement]:
         if type(statement) not in _FLAT:
             for inner in reversed(bodies(statement)):
                 waiting += reversed(inner)
+
+
+def only_informs(statement: ir.Statement) -> bool:
+    """Whether it is a note of the secrecy stage, or a test round some. No limit counts those."""
+    if isinstance(statement, ir.If):
+        inside = statement.then + statement.otherwise
+        return bool(inside) and all(map(only_informs, inside))
+    return isinstance(statement, _SECRECY_NOTES)
 
 
 def with_bodies(statement: ir.Statement, change: Callable[[ir.Body], ir.Body]) -> ir.Statement:

@@ -33,7 +33,7 @@ class Blindfold:
                 for s in calls.statements((statement,))
                 for expr in walk.reads(s)
             ):
-                guarded += self.body(written_out(statement, self.cx.out.label))
+                guarded += self.body(written_out(statement, lambda _: self.cx.out.label()))
             else:
                 guarded.append(walk.with_bodies(walk.with_reads(statement, self.expr), self.body))
         self.cx.out.spend(len(body))

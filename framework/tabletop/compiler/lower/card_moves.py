@@ -10,6 +10,7 @@ from tabletop.compiler.ir import fold, marks
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import CARD, CARDS, PLAYER
 from tabletop.compiler.lower import arithmetic
+from tabletop.compiler.lower.builder import has_effects
 from tabletop.compiler.lower.conversions import as_type
 from tabletop.compiler.lower.lowerer import Lowerer
 from tabletop.compiler.lower.meanings import Case, Value, across, in_part, zone
@@ -100,7 +101,7 @@ def _move_one(cx: Lowerer, node: typed.Move, card: Value, source: ir.At, target:
     out, origin, position = cx.out, None, None
     if isinstance(card.expr, ir.CardAt) and card.expr.at == source:
         origin = out.safe(card.expr.position)
-    present = _present(cx, card, source, node.cards.place)
+    present = _present(cx, card, source, node.cards.place, has_origin=bool(origin))
     source, target = out.safe_at(source), out.safe_at(target)
     if node.at:
         position = out.pin(fold.binary("sub", cx.expr(node.at), fold.ONE))
@@ -143,7 +144,9 @@ def _copies_in(
     return found
 
 
-def _present(cx: Lowerer, cards: Value, source: ir.At, place: Place) -> ir.Expr:
+def _present(
+    cx: Lowerer, cards: Value, source: ir.At, place: Place, has_origin: bool = False
+) -> ir.Expr:
     """The card or cards, after a check that they are in the zone."""
     out, held, name = cx.out, ir.Contents(source), source.zone.name
     if cards.type is CARDS:
@@ -153,7 +156,7 @@ def _present(cx: Lowerer, cards: Value, source: ir.At, place: Place) -> ir.Expr:
         missing = fold.unary("any", fold.binary("minus", these, held))
         out.fail_unless(fold.negate(missing), f"not all of these cards are in `{name}`", place)
         return these
-    card = out.pin(cards.expr, CARD)
+    card = _fetched(cx, cards.expr, source, None) if has_origin else out.pin(cards.expr, CARD)
     if isinstance(cards.expr, ir.CardAt) and cards.expr.at == source:
         is_there, help = (
             fold.binary("ne", card, fold.NOTHING),
@@ -161,9 +164,22 @@ def _present(cx: Lowerer, cards: Value, source: ir.At, place: Place) -> ir.Expr:
         )
         out.fail_unless(is_there, f"`{name}` has no card here", place, help)
         return card
-    card = out.pin(cx.layout.pack.copy_in(card, held), CARD)
+    card = copy_in(cx, card, source)
     out.fail_unless(fold.has(held, card), f"this card is not in `{name}`", place)
     return card
+
+
+def copy_in(cx: Lowerer, face: ir.Expr, source: ir.At) -> ir.Expr:
+    """The copy of a card that a zone holds."""
+    return _fetched(cx, cx.layout.pack.copy_in(face, ir.Contents(source)), source, face)
+
+
+def _fetched(cx: Lowerer, card: ir.Expr, source: ir.At, face: ir.Expr | None) -> ir.Expr:
+    with cx.out.capture() as code:
+        pinned = cx.out.pin(card, CARD)
+    if code:
+        cx.out.emit(marks.Fetches(source, face, body=tuple(code)))
+    return pinned
 
 
 def _plainly_in(cards: ir.Expr, held: ir.Contents) -> bool:
@@ -210,9 +226,14 @@ def reveal(cx: Lowerer, node: typed.Reveal) -> None:
     early = viewer() if len(sources) > 1 else None
 
     def show(these: Value, source: ir.At) -> None:
+        with out.capture() as naming:
+            to = early or viewer()
+        if these.is_zone and these.source == source and not has_effects(naming):
+            source = out.safe_at(source)
+            these = zone(source)
         shown = _present(cx, these, source, node.cards.place)
         shown = fold.unary("only", shown) if these.type is CARD else shown
-        to = early or viewer()
+        out.emit(*naming)
         out.emit(ir.Reveal(shown, out.safe_at(source), to))
 
     from_each_zone(cx, cards, sources, node.cards.place, show)

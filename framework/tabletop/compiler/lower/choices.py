@@ -65,16 +65,17 @@ class _Choice:
         offers = Offers(cx, [parameter.slot for parameter in parameters], restrictions.rules)
         chosen = marks.Chosen(
             premises=(*(parameter.premise for parameter in parameters), *restrictions.premises),
-            domains=tuple(parameter.cards for parameter in parameters),
+            domains=tuple(parameter.domain() for parameter in parameters),
+            restrictions=tuple(
+                marks.Restriction(rule.test.code, rule.test.expr, rule.if_able)
+                for rule in offers.rules
+            ),
             targets=tuple(
                 (case.at, p.node.target.place)
                 for p in parameters
                 if p.node.target
                 for case in p.targets
             ),
-            verb_tests=offers.tests(of_whole_verb=True),
-            tests=offers.tests(of_whole_verb=False),
-            filters=offers.filters(),
         )
         listing, explain = offers.offers(), offers.explain()
         with self.out.capture() as body:

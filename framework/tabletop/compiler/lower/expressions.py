@@ -152,7 +152,7 @@ def public(cx: Lowerer, node: typed.Public) -> Meaning:
             at = out.safe_at(value.source)
             cards = told if value.type is CARDS else fold.unary("only", told)
             out.emit(ir.Reveal(fold.binary("intersect", ir.Contents(at), cards), at))
-    out.emit(marks.Public(told, value.expr, body=tuple(code)))
+    out.emit(marks.Public(told, body=tuple(code)))
     return Value(told, value.type, value.source)
 
 

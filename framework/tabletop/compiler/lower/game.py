@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from tabletop.compiler.immutable import immutable
-from tabletop.compiler.ir import fold
+from tabletop.compiler.ir import fold, marks
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.locals import Locals
 from tabletop.compiler.ir.program import Program
@@ -53,6 +53,7 @@ def lower(
     def write() -> None:
         with cx.out.block(ir.END_GAME):
             cx.body(game.rules)
+        cx.out.emit(marks.GameOver())
         with problems.noted():
             _find_winners(cx, game)
 

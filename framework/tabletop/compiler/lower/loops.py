@@ -113,15 +113,16 @@ def loop(
             _refuse_change(out.code[-1], at, place)
         case Value(cards):
             rest = out.local(CARDS)
-            out.assign(rest, cards)
+            out.emit(marks.Extent(label, tuple(extent(domain))), ir.Assign(rest, cards))
             advance = (
-                ir.If(fold.negate(fold.unary("any", rest)), (out.exit(label),)),
+                _leave_if_empty(cx, rest, label),
                 ir.Assign(member, fold.unary("lowest", rest)),
                 ir.Assign(rest, fold.binary("minus", rest, fold.unary("only", member))),
             )
             out.emit(ir.Loop(label, (*advance, *one_pass())))
         case Subsets(cards, size):
             whole, wanted = out.pin(cards.expr, CARDS), size and out.pin(size)
+            out.emit(marks.Extent(label, tuple(extent(domain))))
             _loop_over_subsets(cx, whole, wanted, member, label, one_pass())
 
 
@@ -167,9 +168,17 @@ def _loop_over_subsets(
         marks.Follows(member, (whole,)),
         *body,
         ir.Assign(upper, fold.binary("next_subset", skipped, whole)),
-        ir.If(fold.negate(fold.unary("any", upper)), (out.exit(label),)),
+        _leave_if_empty(cx, upper, label),
     )
-    out.branch(is_possible, [ir.Assign(upper, fold.EMPTY), ir.Loop(label, passes)])
+    with out.capture() as code:
+        out.branch(is_possible, [ir.Assign(upper, fold.EMPTY), ir.Loop(label, passes)])
+    is_tested = not isinstance(is_possible, ir.Const)
+    out.emit(*([marks.Exhausted(label, body=tuple(code))] if is_tested else code))
+
+
+def _leave_if_empty(cx: Lowerer, cards: ir.Local, label: int) -> ir.Statement:
+    leave = ir.If(fold.negate(fold.unary("any", cards)), (cx.out.exit(label),))
+    return marks.Exhausted(label, body=(leave,))
 
 
 def _refuse_change(walk_over_pile: ir.Statement, pile: ir.At, place: Place) -> None:

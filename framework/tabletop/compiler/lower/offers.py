@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from tabletop.compiler.immutable import immutable
-from tabletop.compiler.ir import calls, fold, marks, walk
+from tabletop.compiler.ir import calls, fold, walk
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import CARDS, NUMBER, TRUTH
 from tabletop.compiler.lower import arithmetic, comprehensions, loops
@@ -145,21 +145,6 @@ class Offers:
 
         loops.loop(self.cx, Value(cards, CARDS), slot.local, slot.place, body, in_order=False)
         return kept
-
-    def tests(self, of_whole_verb: bool) -> tuple[ir.Expr, ...]:
-        """The plain ones that a legal move has passed."""
-        rules = self._whole_verb_rules() if of_whole_verb else self.rules
-        return tuple(rule.test.expr for rule in rules if not rule.if_able and not rule.test.code)
-
-    def filters(self) -> tuple[marks.Filter, ...]:
-        if not self.is_one_card or self.slots[0].code:
-            return ()
-        card = self.slots[0].local
-        return tuple(
-            marks.Filter(comprehensions.mask(self.cx, rule.test, card), rule.if_able)
-            for rule in self.rules
-            if self.depths[id(rule)]
-        )
 
     # Any other parameters: done with loops.
 

@@ -54,6 +54,10 @@ class Parameter:
             self.targets = self.cx.value(self.node.target).zones
         self._target_code = tuple(code)
 
+    def domain(self) -> marks.Domain:
+        slot, values = self.slot, tuple(loops.exprs_of(self.slot.domain))
+        return marks.Domain(slot.local, slot.code, values, self.cards, bool(self.targets))
+
     def lowered(self, is_secret: bool) -> ir.Parameter:
         """Its `seen_with` is as if the domain were hidden, which the secrecy stage decides."""
         slot = self.slot
@@ -111,7 +115,7 @@ class Parameter:
 
         def move_from(chosen: Value, at: ir.At) -> None:
             source = out.safe_at(at)
-            card = out.pin(cx.layout.pack.copy_in(chosen.expr, ir.Contents(source)), CARD)
+            card = card_moves.copy_in(cx, chosen.expr, source)
             if not is_first:
                 message, help = "this card has already been moved", "forbid choosing one card twice"
                 out.fail_unless(fold.has(ir.Contents(source), card), message, place, help)

@@ -18,16 +18,18 @@ from tabletop.diagnostics import Place
 
 def declare(cx: Lowerer, node: typed.Declare) -> None:
     first = cx.value(node.value)
-    local = set_local(cx, node.binding, first)
+    local = set_local(cx, node.binding, first, node.place)
     if node.keeps_zone and first.zones:
         cx.frame.origins[local] = cx.out.pin_cases(in_part(first.zones))
 
 
-def set_local(cx: Lowerer, binding: typed.Binding, value: Value) -> ir.Local:
+def set_local(
+    cx: Lowerer, binding: typed.Binding, value: Value, place: Place | None = None
+) -> ir.Local:
     if binding not in cx.frame.meanings:
         cx.bind(binding, Value(cx.assignable(value.type), value.type))
     local = local_of(cx, binding)
-    cx.out.assign(local, value.expr)
+    cx.out.emit(ir.Assign(local, value.expr, place))
     return local
 
 
@@ -46,7 +48,7 @@ def assign(cx: Lowerer, node: typed.Assign) -> None:
         new = operations.apply(cx, update, old, new)
     assert isinstance(new, Value)
     if isinstance(old.expr, ir.Local):
-        cx.out.assign(old.expr, new.expr)
+        cx.out.emit(ir.Assign(old.expr, new.expr, node.place))
         return
     assert isinstance(old.expr, ir.Load)
     variable, value = old.expr.variable, new.expr

@@ -1,93 +1,131 @@
-"""Checks that a chooser can work out their legal moves, and notes what others learn from a move."""
+"""Follows a choice, and checks that the chooser can work out their legal moves."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import count
+from functools import partial
 
 from tabletop.compiler.ir import marks
 from tabletop.compiler.ir import nodes as ir
-from tabletop.compiler.ir.types import CARDS
-from tabletop.compiler.secrecy.facts import Facts
+from tabletop.compiler.ir.types import CARD
+from tabletop.compiler.ir.visibility import is_hidden
+from tabletop.compiler.secrecy import branches, regions
 from tabletop.compiler.secrecy.flow import Flow
-from tabletop.compiler.secrecy.secrets import CLEAN, is_seen_by, without_chance
+from tabletop.compiler.secrecy.legality import Legality
+from tabletop.compiler.secrecy.owners import is_plainly_own, is_seen_by
+from tabletop.compiler.secrecy.secrets import CLEAN, Route, Secret, unshown
 
 
 def follow(flow: Flow, ask: ir.Ask) -> ir.Ask:
-    taints, problems = flow.taints, flow.analysis.problems
-    flow.analysis.leaks.seen_to_run(ask.place, flow.around)
+    control = flow.control
+    flow.analysis.leaks.seen_to_run(ask.place, control.surroundings)
+    flow.show(ask.player)
+    flow.taints.untold = {}  # at a choice, everyone looks
+    before, is_unclear, choice = flow.taints, control.is_secret, _Choice(flow, ask)
     hides_verb = ask.secret and len(ask.alternatives) > 1
-    before, afterwards, alternatives = taints.held, [], []
-    is_sound = True
-    around = replace(flow.around, in_secret_choice=True) if hides_verb else flow.around
-    with flow.region(around) as effects:
-        for alternative in ask.alternatives:
-            taints.held = dict(before)
-            chosen, *rest = alternative.body
-            assert isinstance(chosen, marks.Chosen)
-            failures = problems.failures
-            parameters, notes = _choose(flow, ask, alternative.parameters, chosen)
-            is_sound &= problems.failures == failures
-            offers, explain = map(flow.analysis.unmarked, (alternative.offers, alternative.explain))
-            body = (*notes, *flow.body(tuple(rest)))
-            alternatives.append(ir.Alternative(alternative.verb, parameters, offers, explain, body))
-            afterwards.append(taints.held)
-    # A local that a restriction should not have read has had its error.
-    flow.stop_for_choice(ask.live if is_sound else (), before, ask.place)
-    for held in afterwards[:-1]:
-        taints.join(held)
+    verb = before.choice_of(ask.player) if hides_verb else CLEAN
+    around = replace(control.around, in_secret_choice=True) if hides_verb else control.around
+    with flow.region() as effects, control.within(around):
+        ways = [partial(choice.follow, alternative) for alternative in ask.alternatives]
+        bodies = branches.follow_ways(flow, verb, ways)
+    entry: ir.Body = ()
     if hides_verb:
-        flow.taint_assigned(effects, taints.choice_of(ask.player))
-    return replace(ask, alternatives=tuple(alternatives))
+        flow.taint_assigned(effects, verb, ask.place)
+    if hides_verb and not is_unclear:
+        arguments = [one.local for a in ask.alternatives for one in a.parameters]
+        entry = regions.on_entry(flow, _one_of(ask.alternatives), before, arguments)
+    # A local that a restriction should not have read has had its error.
+    flow.stop_for_choice(ask.live if choice.is_sound else (), before.held, ask.place, is_unclear)
+    unmarked = flow.analysis.unmarked
+    alternatives = tuple(
+        ir.Alternative(a.verb, parameters, unmarked(a.offers), unmarked(a.explain), entry + body)
+        for a, parameters, body in zip(ask.alternatives, choice.parameters, bodies, strict=True)
+    )
+    return replace(
+        ask,
+        alternatives=alternatives,
+        is_hidden=is_unclear,
+        moves_vary=choice.moves_vary,
+        leaks=choice.leaks,
+    )
 
 
-def _choose(
-    flow: Flow, ask: ir.Ask, parameters: tuple[ir.Parameter, ...], chosen: marks.Chosen
-) -> tuple[tuple[ir.Parameter, ...], ir.Body]:
-    """The parameters with who sees them, and the notes of what the move shows."""
-    taints = flow.taints
-    for parameter in parameters:
-        taints.set(parameter.local, CLEAN)
-        flow.effects.assigned.add(parameter.local)
-    for target, place in chosen.targets:
-        if ask.secret and target.zone.seen_by == "all":
-            flow.analysis.leaks.open_target(target, place)
-    before, copies = dict(taints.held), dict(taints.copies)
-    for premise in chosen.premises:
-        _check(flow, premise, ask.player)
-    notes: ir.Body = ()
-    if not ask.secret:
-        parameters = tuple(
-            parameter if cards and taints.hidden(cards) else replace(parameter, seen_with=None)
-            for parameter, cards in zip(parameters, chosen.domains, strict=True)
-        )
-        notes = _learned(flow, parameters, chosen)
-    taints.held, taints.copies = before, copies
-    for parameter in parameters:
-        if parameter.seen_with is not None:
-            taints.set(parameter.local, taints.choice_of(ask.player))
-    return parameters, notes
+def _one_of(alternatives: tuple[ir.Alternative, ...]) -> ir.Body:
+    """Code that may run any one of their bodies, and is no choice itself."""
+    if len(alternatives) == 1:
+        return alternatives[0].body
+    half = len(alternatives) // 2
+    return (ir.If(ir.Const(1), _one_of(alternatives[:half]), _one_of(alternatives[half:])),)
 
 
-def _check(flow: Flow, premise: ir.Statement, chooser: ir.Expr) -> None:
-    with flow.region(counts=False) as effects:
-        flow.body(premise.body if isinstance(premise, marks.Premise) else (premise,))
-    if isinstance(premise, marks.Premise):
-        player, teams = flow.taints.plain(chooser), flow.analysis.program.teams
-        hidden = without_chance(flow.taints.of(*premise.values) | effects.tested)
-        if unseen := frozenset(s for s in hidden if not is_seen_by(s, player, teams)):
-            flow.analysis.leaks.premise(unseen, premise.place)
+class _Choice:
+    def __init__(self, flow: Flow, ask: ir.Ask) -> None:
+        self._flow, self._ask = flow, ask
+        self._kept = flow.taints.of(*ask.live)
+        self.parameters: list[tuple[ir.Parameter, ...]] = []  # for each verb so far
+        self.is_sound = True
+        self.moves_vary = self.leaks = False
 
+    def follow(self, alternative: ir.Alternative) -> ir.Body:
+        flow, ask = self._flow, self._ask
+        chosen, *rest = alternative.body
+        assert isinstance(chosen, marks.Chosen)
+        for parameter in alternative.parameters:
+            flow.assign(parameter.local, CLEAN)
+        parameters = self._check(alternative.parameters, chosen)
+        unseen = {parameter.local for parameter in parameters if parameter.seen_with is not None}
+        legality = Legality(flow, chosen, unseen)
+        for local in unseen:
+            taint = flow.taints.choice_of(ask.player, local if local.type is CARD else None)
+            flow.taints.set(local, flow.named(taint, local, None))
+        self.parameters.append(tuple(map(legality.with_among, parameters)))
+        self.moves_vary |= legality.moves_vary
+        return (*legality.notes(), *flow.body(tuple(rest)))
 
-def _learned(flow: Flow, parameters: tuple[ir.Parameter, ...], chosen: marks.Chosen) -> ir.Body:
-    facts, numbers = Facts(flow.taints, flow.analysis.program.in_play), count()
-    is_seen = all(parameter.seen_with is None for parameter in parameters)
-    tests = chosen.tests if is_seen else chosen.verb_tests
-    notes = [note for test in tests for note in facts.learned(test, True)]
+    def _check(
+        self, parameters: tuple[ir.Parameter, ...], chosen: marks.Chosen
+    ) -> tuple[ir.Parameter, ...]:
+        """Reports the leaks, and gives the parameters with who sees them."""
+        flow, ask, analysis = self._flow, self._ask, self._flow.analysis
+        failures, before = analysis.problems.failures, flow.taints
+        for target, place in chosen.targets:
+            if ask.secret and not is_hidden(target.zone):
+                analysis.leaks.open_target(target, place)
+        copies, flow.taints = dict(before.seats.copies), before.copy()
+        for premise in chosen.premises:
+            self._check_premise(premise)
+        if not ask.secret:
+            parameters = tuple(
+                one if to.cards and flow.taints.hidden(to.cards) else replace(one, seen_with=None)
+                for one, to in zip(parameters, chosen.domains, strict=True)
+            )
+        flow.taints, before.seats.copies = before, copies
+        self.is_sound &= analysis.problems.failures == failures
+        return parameters
 
-    def new_set() -> ir.Local:
-        return ir.Local(flow.analysis.number_for(chosen, next(numbers)), CARDS, 0, 0)
+    def _check_premise(self, premise: ir.Statement) -> None:
+        flow = self._flow
+        with flow.region(counts=False) as effects:
+            flow.body(premise.body if isinstance(premise, marks.Premise) else (premise,))
+        if not isinstance(premise, marks.Premise):
+            return
+        taint = flow.taints.of(*premise.values) | unshown(frozenset(effects.tested))
+        if not taint:
+            return
+        seats = flow.taints.seats
+        player, unseen = seats.plain(self._ask.player), set()
+        for secret in taint:
+            if not self._is_seen(secret, player, secret in self._kept):
+                earlier = replace(secret, index=seats.as_if_unchanged(secret.index))
+                is_subtle = self._is_seen(earlier, seats.as_if_unchanged(player), False)
+                unseen.add(replace(secret, route=Route.INDIRECT) if is_subtle else secret)
+        if unseen:
+            self.leaks = True
+            flow.analysis.leaks.premise(frozenset(unseen), premise.place)
 
-    if is_seen and chosen.filters and chosen.domains[0]:
-        notes += facts.voids(parameters[0].local, chosen.domains[0], chosen.filters, new_set)
-    return tuple(notes)
+    def _is_seen(self, secret: Secret, player: ir.Expr, is_kept: bool) -> bool:
+        teams = self._flow.analysis.program.teams
+        if secret.family and secret.family.seen_by == "others" and not is_kept:
+            # Reading the chooser's own by any other name is a fault when the game runs.
+            return not is_plainly_own(secret, player, teams)
+        return is_seen_by(secret, player, teams)

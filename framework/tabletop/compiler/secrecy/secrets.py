@@ -1,87 +1,109 @@
-"""The secrets that a value may depend on, and who may know them."""
+"""The secrets that a value may depend on, and the way that each came to it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import field, replace
 from enum import IntEnum, auto
+from typing import Literal
 
 from tabletop.compiler.immutable import immutable
 from tabletop.compiler.ir import fold
 from tabletop.compiler.ir import nodes as ir
-from tabletop.compiler.ir.seats import cell, partner_of, team_of
 from tabletop.compiler.ir.types import Family
+from tabletop.diagnostics import Place
+
+_LONGEST_PATH = 12
 
 
 class Route(IntEnum):
-    """How a secret came to a value.
+    """Decides only whether a leak stops a game from loading, or just fails `check`.
 
-    A leak by an indirect route fails `check`, but the game still loads: saved games hold their
-    rules, and must open.
+    Saved games hold their rules, and must open. So the routes that stop a game can never grow.
     """
 
-    DIRECT = auto()  # from one line to a later one
-    CARRIED = auto()  # into a loop's next pass, in a local that held no secret before the loop
-    INDIRECT = auto()  # by any other way round or out of a loop, or on from a carried local
+    DIRECT = auto()  # from one line to a later one, or from a test to the block under it
+    CARRIED = auto()  # into a loop's next pass, in a local that never held a secret before it
+    INDIRECT = auto()  # by any other way
+
+
+@immutable
+class Step:
+    """A local of the author's takes a secret."""
+
+    name: str
+    place: Place
+    by_test: bool = False  # the secret decides whether the local is set
 
 
 @immutable
 class Secret:
-    """Cell `index` of a hidden family, or with no family, a secret choice by seat `index`."""
+    """Cell `index` of a hidden family, a secret choice by seat `index`, or unshown chance."""
 
-    family: Family | None
-    index: ir.Expr
+    kind: Literal["cell", "choice", "chance", "shown"]
+    index: ir.Expr = fold.ZERO
+    family: Family | None = None
+    argument: ir.Local | None = None  # the card that was chosen, if the choice was of one
     route: Route = Route.DIRECT
+    path: tuple[Step, ...] = field(default=(), compare=False)
 
     def __str__(self) -> str:
-        return f"`{self.family.name}`" if self.family else "a secret choice"
+        if self.family:
+            return f"`{self.family.name}`"
+        return "chance" if self.kind == "chance" else "a secret choice"
 
 
 Taint = frozenset[Secret]
 CLEAN: Taint = frozenset()
-# Not hidden in itself, but nobody could work it out from the moves made.
-CHANCE = Secret(None, fold.NOTHING)
+CHANCE: Taint = frozenset([Secret("chance")])
+# No secret, but the trace of one that the table has learned. Only `Route.CARRIED` needs it.
+SHOWN: Taint = frozenset([Secret("shown")])
+
+
+def unshown(taint: Taint) -> Taint:
+    return frozenset(secret for secret in taint if secret.kind != "shown") if taint else taint
 
 
 def without_chance(taint: Taint) -> Taint:
-    return frozenset(s for s in taint if s.family or s.index != CHANCE.index)
+    """The hidden cells and the secret choices."""
+    return frozenset(secret for secret in taint if secret.kind in ("cell", "choice"))
 
 
 def by_route(taint: Iterable[Secret], route: Route) -> Taint:
     return frozenset(replace(secret, route=route) for secret in taint)
 
 
+def indirect(taint: Taint) -> Taint:
+    return by_route(taint, Route.INDIRECT) if taint else taint
+
+
 def passed_on(taint: Taint) -> Taint:
     """That of a value that is worked out from one with this taint."""
-    carried = [secret for secret in taint if secret.route is Route.CARRIED]
-    return taint.difference(carried) | by_route(carried, Route.INDIRECT) if carried else taint
+    carried = frozenset(secret for secret in taint if secret.route is Route.CARRIED)
+    return taint - carried | indirect(carried) if carried else taint
 
 
 def either(one: Taint, other: Taint) -> Taint:
     return one if one is other else one & other | passed_on(one ^ other)
 
 
+def by_way_of(taint: Taint, step: Step) -> Taint:
+    """A path names each local once, and a long one loses steps from its middle."""
+
+    def longer(path: tuple[Step, ...]) -> tuple[Step, ...]:
+        if any(earlier.name == step.name for earlier in path):
+            return path
+        half = _LONGEST_PATH // 2
+        return (*path[:half], *path[half:][1 - half :], step)
+
+    return frozenset(replace(secret, path=longer(secret.path)) for secret in taint)
+
+
 def first_of(taint: Taint) -> Secret:
     """The one that a message names."""
-    return min(taint, key=lambda secret: (secret.route is Route.INDIRECT, str(secret)))
 
+    def order(secret: Secret) -> tuple[bool, str, int, list[int]]:
+        lines = [step.place.line for step in secret.path]
+        return secret.route is Route.INDIRECT, str(secret), len(lines), lines
 
-def is_seen_by(secret: Secret, player: ir.Expr, teams: tuple[int, ...]) -> bool:
-    family = secret.family
-    if family is None:
-        return secret.index == player
-    if family.seen_by == "nobody":
-        return False
-
-    def belongs_to(seat: ir.Expr) -> bool:
-        owner = team_of(seat, teams) if family.per == "team" else seat
-        first = cell(family, owner, fold.ZERO)
-        if isinstance(secret.index, ir.Binary) and family.slots and secret.index.left == first:
-            return True
-        return any(secret.index == cell(family, owner, ir.Const(n)) for n in range(family.width))
-
-    if family.seen_by == "owner" or (family.per == "team" and family.seen_by == "team"):
-        return belongs_to(player)
-    if family.seen_by == "team":
-        return belongs_to(player) or belongs_to(partner_of(player, teams))
-    return not belongs_to(player)
+    return min(taint, key=order)

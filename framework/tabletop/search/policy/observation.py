@@ -13,6 +13,7 @@ from tabletop.backends.wasm.sets import Sets, Words
 from tabletop.backends.wasm.wat import Function, Value, load, select, value
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import NONE, Family, Type, Zone
+from tabletop.compiler.ir.visibility import sees
 
 Whose = Literal["own", "shared", "other"]
 
@@ -95,11 +96,11 @@ class Observation:
         return [load(self._layout.cells[zone] + 8 * w, index * (8 * words)) for w in range(words)]
 
     def _read_locals(self, ask: ir.Ask) -> None:
-        """Everyone may know these."""
+        """Those that everyone may know."""
         address = self._layout.locals
         for local in ask.live:
             width = self._layout.width(local)
-            if local != ask.player:
+            if local != ask.player and local.number not in self._program.secret_locals:
                 self._add("shared", local.type, [load(address + 8 * w) for w in range(width)])
             address += 8 * width
 
@@ -127,7 +128,7 @@ class Observation:
     def _owners(self, family: Family) -> Iterator[tuple[int, Value, bool]]:
         """For each, its distance, the index of its first cell, and whether the mover sees that."""
         if family.per is None:
-            yield 0, value(0), family.seen_by == "all"
+            yield 0, value(0), self._sees(family, 0)
             return
         own, count = (self._seat if family.per == "player" else self.team), family.owners
         for distance in range(count):
@@ -139,10 +140,11 @@ class Observation:
     def _sees(self, family: Family, distance: int) -> bool:
         """True only if that holds for every seat."""
         teams = self._program.teams
-        if family.seen_by == "team" and family.per == "player":
-            return teams == teams[distance:] + teams[:distance]
-        seen = {"all": True, "nobody": False, "others": distance > 0}
-        return seen.get(family.seen_by, distance == 0)
+        owners = range(len(teams)) if family.per == "player" else teams
+        return all(
+            sees(seat, family, (own + distance) % family.owners * family.width, teams)
+            for seat, own in enumerate(owners)
+        )
 
     @staticmethod
     def _is_near(family: Family, distance: int) -> bool:

@@ -19,12 +19,14 @@ from tabletop.diagnostics import Diagnostic, Place, error
 
 def finished(program: Program, locals: Locals, start: Place) -> Program:
     (body,), faults = runnable([program.body], program.faults, locals)
-    for size, _ in enumerate(calls.statements(body)):
+    for size, _ in enumerate(s for s in calls.statements(body) if not walk.only_informs(s)):
         if size > limits.COMPILED_SIZE:
             raise too_large(start)
     program = with_sites(replace(program, body=body, faults=faults))
     _refuse_too_many_locals(program.body)
-    return program
+    stops: tuple[ir.Ask | ir.Call, ...] = (*program.choices, *program.calls)
+    kept = frozenset(local.number for stop in stops for local in stop.live)
+    return replace(program, secret_locals=kept & locals.secret)
 
 
 def runnable(
@@ -36,7 +38,7 @@ def runnable(
     def number_of(fault: Diagnostic) -> int:
         return numbers.setdefault(fault, len(numbers))
 
-    expanded = [inline.inlined(body, locals.number, inline.SMALL_GAME) for body in bodies]
+    expanded = [inline.inlined(body, locals.renumber, inline.SMALL_GAME) for body in bodies]
     return [guarded(body, number_of) for body in expanded], tuple(numbers)
 
 

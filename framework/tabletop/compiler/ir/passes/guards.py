@@ -79,6 +79,8 @@ class _Guards:
         """Without what counts itself. With `repeats`, a short loop counts for all its passes."""
         work = 0
         for statement in body:
+            if walk.only_informs(statement):
+                continue
             work += _HEAVY_WORK.get(type(statement), 1)
             work += sum(map(walk.size, walk.reads(statement)))
             if isinstance(statement, ir.Call):

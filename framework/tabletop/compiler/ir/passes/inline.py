@@ -12,6 +12,8 @@ from typing import Any
 from tabletop.compiler.ir import calls, fold, marks, walk
 from tabletop.compiler.ir import nodes as ir
 
+Renumber = Callable[[ir.Local], int]
+
 # Sizes are in statements, once every call inside is written out.
 SMALL_GAME = 6_000
 _CHOICE = 20  # a back end writes far more for one
@@ -20,7 +22,7 @@ _SMALL_FUNCTION = 12
 _HOT_FUNCTION = 200  # for one that helps to list the legal moves
 
 
-def inlined(body: ir.Body, new_number: Callable[[], int], small_game: int = SMALL_GAME) -> ir.Body:
+def inlined(body: ir.Body, new_number: Renumber, small_game: int = SMALL_GAME) -> ir.Body:
     """Afterwards no two bodies share a local. With a `small_game` of 0, every call stays."""
     sizes: dict[ir.Function, int] = {}
 
@@ -29,7 +31,7 @@ def inlined(body: ir.Body, new_number: Callable[[], int], small_game: int = SMAL
         for s in walk.statements(code):
             if isinstance(s, ir.Call):
                 size += sizes[s.function]
-            else:
+            elif not walk.only_informs(s):
                 size += _CHOICE if isinstance(s, ir.Ask) else 1
                 size += sum(map(walk.size, walk.reads(s))) // _NODES_OF_A_STATEMENT
         return size
@@ -74,7 +76,7 @@ def inlined(body: ir.Body, new_number: Callable[[], int], small_game: int = SMAL
     return expanded(body, _SMALL_FUNCTION)
 
 
-def written_out(call: ir.Call, new_number: Callable[[], int]) -> ir.Body:
+def written_out(call: ir.Call, new_number: Renumber) -> ir.Body:
     """The function's body, without marks, with the call's arguments and results in place."""
     function = call.function
     names = _Renamer(new_number, dict(zip(function.parameters, call.arguments, strict=True)))
@@ -83,7 +85,7 @@ def written_out(call: ir.Call, new_number: Callable[[], int]) -> ir.Body:
     return names.body(function.body)
 
 
-def _renamed(function: ir.Function, new_number: Callable[[], int]) -> ir.Function:
+def _renamed(function: ir.Function, new_number: Renumber) -> ir.Function:
     names = _Renamer(new_number, {})
     parameters = tuple(map(names.local, function.parameters))
     results = tuple(map(names.local, function.results))
@@ -93,14 +95,14 @@ def _renamed(function: ir.Function, new_number: Callable[[], int]) -> ir.Functio
 class _Renamer:
     """Gives a body new locals. Its labels may stay, since a function never holds itself."""
 
-    def __init__(self, new_number: Callable[[], int], arguments: dict[ir.Local, ir.Expr]) -> None:
+    def __init__(self, new_number: Renumber, arguments: dict[ir.Local, ir.Expr]) -> None:
         self._new_number = new_number
         self._arguments = arguments
         self.numbers: dict[ir.Local, int] = {}
 
     def local(self, local: ir.Local) -> ir.Local:
         if local not in self.numbers:
-            self.numbers[local] = self._new_number()
+            self.numbers[local] = self._new_number(local)
         return ir.Local(self.numbers[local], local.type, local.low, local.high)
 
     def _leaf(self, part: ir.Expr) -> ir.Expr | None:
