@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Protocol
@@ -64,6 +65,14 @@ class Rulebook:
         for card, face in enumerate(self.notation.faces):
             of_face[face] |= 1 << card & self.program.in_play
         return tuple(of_face[face] for face in self.notation.faces)
+
+    @cached_property
+    def same_rank(self) -> tuple[int, ...]:
+        """For each card, the set of those in play that have its rank."""
+        cards, of_rank = self.program.cards, defaultdict[object, int](int)
+        for number, card in enumerate(cards):
+            of_rank[card.rank] |= 1 << number & self.program.in_play
+        return tuple(of_rank[card.rank] for card in cards)
 
     @cached_property
     def survey(self) -> Survey:

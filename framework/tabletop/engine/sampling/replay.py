@@ -45,6 +45,8 @@ class Mismatch(Exception):
         self.moment = moment  # how much of the turn had been the same
         self.expected = expected
         self.found = found
+        self.machine: Machine | None = None  # as it was then
+        self.moved: tuple[int, ...] = ()  # the faces of the last cards to move in the turn
 
 
 class Replayer(Recorder):
@@ -61,6 +63,14 @@ class Replayer(Recorder):
 
     def play(self, number: int, before: Machine | None, guesser: Guesser) -> tuple[Machine, float]:
         """The game after a turn, and the chance that random play makes a move like the one seen."""
+        self._moved: tuple[int, ...] = ()
+        try:
+            return self._play(number, before, guesser)
+        except Mismatch as mismatch:
+            mismatch.machine, mismatch.moved = self.machine, self._moved
+            raise
+
+    def _play(self, number: int, before: Machine | None, guesser: Guesser) -> tuple[Machine, float]:
         turn = self.record.turns[number]
         self.work += WORK_A_TURN
         self._number, self._turn, self._guesser = number, turn, guesser
@@ -129,7 +139,7 @@ class Replayer(Recorder):
     def _compare(self, note: notes.Note) -> None:
         shown: object = note
         if type(note) is notes.Motion:
-            shown = self.observer.motion(note, self._turn.move)
+            shown, self._moved = self.observer.motion(note, self._turn.move), note.cards
         elif type(note) is notes.Showing:
             shown = self.observer.showing(note)
         self.work += 1

@@ -1,0 +1,100 @@
+"""Says how near a failed replay came, and which cards may be to blame."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from tabletop.card_sets import members, set_of
+from tabletop.cards import Card
+from tabletop.engine.events import Event, Mention
+from tabletop.engine.knowledge import notes
+from tabletop.engine.knowledge.observer import SeenMotion, Sight
+from tabletop.engine.moves.move import Move
+from tabletop.engine.rulebook import Rulebook
+from tabletop.engine.sampling.guesses import Attempt
+from tabletop.engine.sampling.replay import Astray, Mismatch
+
+
+def progress(attempt: Attempt) -> tuple[int, int, int]:
+    """The greater, the nearer to fitting."""
+    turns, mismatch = len(attempt.machines), attempt.mismatch
+    if not mismatch:
+        return turns, 0, 0
+    return turns, mismatch.moment, _likeness(mismatch.expected, mismatch.found)
+
+
+def _likeness(one: object, other: object) -> int:
+    """It grows with how many of their parts are the same, such as the dice of a roll."""
+    if isinstance(one, Astray):
+        return -one.cards.bit_count()
+    if isinstance(one, Event) and isinstance(other, Event):
+        one, other = (one.scores, one._wording), (other.scores, other._wording)
+    if isinstance(one, str) and isinstance(other, str):
+        pairs = zip(one.split(), other.split(), strict=False)
+        return sum(ours == theirs for ours, theirs in pairs)
+    if isinstance(one, tuple) and isinstance(other, tuple) and type(one) is type(other):
+        return sum(map(_likeness, one, other)) - abs(len(one) - len(other))
+    return one == other
+
+
+def blame(rules: Rulebook, mismatch: Mismatch) -> list[tuple[int, int]]:
+    """Pairs of sets of cards. It may help to exchange a card of the first with one of the second."""
+    expected, found, machine = mismatch.expected, mismatch.found, mismatch.machine
+    everything = rules.program.in_play
+    if isinstance(expected, Sight) and isinstance(found, Sight) and expected.piles != found.piles:
+        piles = zip(expected.piles, found.piles, strict=True)
+        pairs = (pair for both in piles for pair in zip(*both, strict=False))
+        return [(rules.copies[one], rules.copies[other]) for one, other in pairs if one != other]
+    wanted, got = (_copies(rules, _faces_in(rules, one)) for one in (expected, found))
+    if wanted & ~got:
+        kin = _union(rules.same_rank, wanted & ~got)
+        return [(wanted & ~got, others) for others in (got & ~wanted or everything, kin)]
+    if machine is None:
+        return []
+    # The rules may have looked for a card like one that had just moved, and found one or not.
+    moved = _copies(rules, mismatch.moved)
+    zones = [one.source for one in (expected, found) if isinstance(one, SeenMotion)]
+    held = sum(map(machine.held, {*zones}))
+    families = {rules.zones.entries[zone].family for zone in zones}
+    nearby = sum(machine.held(z.base + n) for z in families for n in range(z.size)) or everything
+    kin = _union(rules.same_rank, moved)
+    pairs = ((moved, nearby), (kin & nearby & ~moved, held or nearby), (held, nearby))
+    return [pair for pair in pairs if all(pair)]
+
+
+def _faces_in(rules: Rulebook, shown: object) -> Iterator[int]:
+    parts: tuple[object, ...] | list[object] = ()
+    match shown:
+        case SeenMotion() | notes.Showing():
+            yield from (face for face in shown.cards if face is not None)
+        case notes.Told("card", int() as face) if face >= 0:
+            yield face
+        case notes.Told("cards", tuple() as faces):
+            yield from faces
+        case Astray(cards):
+            yield from members(cards)
+        case Card():
+            yield rules.program.cards.index(shown)
+        case Event():
+            parts = (*shown.args, *shown._wording)
+        case Move():
+            parts = shown.args
+        case Mention():
+            parts = shown.cards
+        case Sight():
+            parts = shown.legal
+        case list():
+            parts = shown
+    for part in dict.fromkeys(parts):
+        yield from _faces_in(rules, part)
+
+
+def _copies(rules: Rulebook, faces: Iterator[int] | tuple[int, ...]) -> int:
+    return _union(rules.copies, set_of(faces))
+
+
+def _union(sets: tuple[int, ...], cards: int) -> int:
+    found = 0
+    for card in members(cards):
+        found |= sets[card]
+    return found
