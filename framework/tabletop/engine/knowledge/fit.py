@@ -95,7 +95,7 @@ def _mixed(known: Knowledge, moved: clues.Moved, is_whole: bool) -> Fit:
         return best
     if any(source in demand.zones and target not in demand.zones for demand in known.demands):
         return Fit.LOOSE
-    if staying == arriving and best is Fit.EXACT:
+    if staying == arriving & moved.among:
         return best
     if is_whole and not is_pile and best is Fit.EXACT:
         # All is still possible if the cards that only one of the two could hold would fit in it.

@@ -68,10 +68,7 @@ class Observer:
         self._variables = [n for n, is_seen in enumerate(rules.variables.seen_by(seat)) if is_seen]
         self._types = [rules.variables.entries[cell].family.type for cell in self._variables]
         self._by_face = rules.notation.has_copies
-        self._counts_places = [
-            any(p.places_of for one in ask.alternatives for p in one.parameters)
-            for ask in rules.program.choices
-        ]
+        self._counted = [_counted_piles(rules.program, ask) for ask in rules.program.choices]
         self._event = lru_cache(_MOST_MOVES_KEPT)(self._move_event)
 
     def move(self, choice: notes.Choice) -> Event:
@@ -141,9 +138,13 @@ class Observer:
         if site != OVER:
             ask = self._program.choices[site]
             remaining = machine.evaluate(ask.remaining, {})
-            if self._counts_places[site] and (found := _counted_pile(self._program, ask, legal)):
-                at, given = found
-                places = at.zone.base + machine.evaluate(at.index, given)
+            for alternative, at, is_open in self._counted[site]:
+                move = next((move for move in legal if move._verb == alternative.verb), None)
+                if move or (is_open and not legal):
+                    numbers = [parameter.local.number for parameter in alternative.parameters]
+                    given = dict(zip(numbers, move._codes, strict=True)) if move else {}
+                    places = at.zone.base + machine.evaluate(at.index, given)
+                    break
         return Sight(to_move, tuple(values), tuple(piles), legal, remaining, places)
 
 
@@ -155,10 +156,8 @@ def observer_of(rules: Rulebook, seat: int | None) -> Observer:
     return made.get(seat) or made.setdefault(seat, Observer(rules, seat))
 
 
-def _counted_pile(
-    program: Program, ask: ir.Ask, legal: tuple[Move, ...]
-) -> tuple[ir.At, dict[int, int]] | None:
-    """The pile whose places a choice counts, and the arguments that say which pile that is."""
+def _counted_piles(program: Program, ask: ir.Ask) -> list[tuple[ir.Alternative, ir.At, bool]]:
+    """Each pile whose places a choice counts, and whether all may know which pile that is."""
 
     def is_open(part: ir.Expr) -> bool:
         if isinstance(part, ir.Local):
@@ -167,12 +166,8 @@ def _counted_pile(
             return part.at.zone.seen_by == "all"
         return not isinstance(part, ir.Load) or part.variable.seen_by == "all"
 
-    for alternative in ask.alternatives:
-        for at in filter(None, (parameter.places_of for parameter in alternative.parameters)):
-            move = next((move for move in legal if move.verb == alternative.verb), None)
-            if move:
-                numbers = [parameter.local.number for parameter in alternative.parameters]
-                return at, dict(zip(numbers, move._codes, strict=True))
-            if not legal and all(map(is_open, walk.subexpressions(at.index))):
-                return at, {}
-    return None
+    return [
+        (alternative, at, all(map(is_open, walk.subexpressions(at.index))))
+        for alternative in ask.alternatives
+        for at in filter(None, (parameter.places_of for parameter in alternative.parameters))
+    ]

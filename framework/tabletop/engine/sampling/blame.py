@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from operator import eq
 
 from tabletop.card_sets import members, set_of
 from tabletop.cards import Card
@@ -14,8 +16,10 @@ from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.sampling.guesses import Attempt
 from tabletop.engine.sampling.replay import Astray, Mismatch
 
+_NUMBER = re.compile(r"-?[0-9]{1,10}")
 
-def progress(attempt: Attempt) -> tuple[int, int, int]:
+
+def progress(attempt: Attempt) -> tuple[int, int, float]:
     """The greater, the nearer to fitting."""
     turns, mismatch = len(attempt.machines), attempt.mismatch
     if not mismatch:
@@ -23,17 +27,22 @@ def progress(attempt: Attempt) -> tuple[int, int, int]:
     return turns, mismatch.moment, _likeness(mismatch.expected, mismatch.found)
 
 
-def _likeness(one: object, other: object) -> int:
-    """It grows with how many of their parts are the same, such as the dice of a roll."""
+def _likeness(one: object, other: object) -> float:
+    """It grows with how many of their parts are the same or near, such as the dice of a roll."""
     if isinstance(one, Astray):
         return -one.cards.bit_count()
+    if isinstance(one, SeenMotion | notes.Showing) and isinstance(other, type(one)):
+        same = sum(map(eq, one.cards, other.cards)) - abs(len(one.cards) - len(other.cards))
+        return same + _likeness(one[1:], other[1:])
     if isinstance(one, Event) and isinstance(other, Event):
         one, other = (one.scores, one._wording), (other.scores, other._wording)
-    if isinstance(one, str) and isinstance(other, str):
-        pairs = zip(one.split(), other.split(), strict=False)
-        return sum(ours == theirs for ours, theirs in pairs)
+    if isinstance(one, str) and isinstance(other, str) and one != other:
+        numbers = (tuple(map(int, _NUMBER.findall(text))) for text in (one, other))
+        return min(0.9, _likeness(*numbers) / (1 + len(one)))
     if isinstance(one, tuple) and isinstance(other, tuple) and type(one) is type(other):
         return sum(map(_likeness, one, other)) - abs(len(one) - len(other))
+    if isinstance(one, int) and isinstance(other, int):
+        return 1 / (1 + abs(one - other))
     return one == other
 
 
@@ -58,8 +67,9 @@ def blame(rules: Rulebook, mismatch: Mismatch) -> list[tuple[int, int]]:
     families = {rules.zones.entries[zone].family for zone in zones}
     nearby = sum(machine.held(z.base + n) for z in families for n in range(z.size)) or everything
     kin = _union(rules.same_rank, moved)
-    pairs = ((moved, nearby), (kin & nearby & ~moved, held or nearby), (held, nearby))
-    return [pair for pair in pairs if all(pair)]
+    soon = _copies(rules, _faces_in(rules, list(mismatch.to_come)))
+    suspects = ((moved, soon & ~moved), (moved, nearby), (kin & nearby & ~moved, held or nearby), (held, nearby))
+    return [pair for pair in suspects if all(pair)]
 
 
 def _faces_in(rules: Rulebook, shown: object) -> Iterator[int]:

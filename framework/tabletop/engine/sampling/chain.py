@@ -6,25 +6,49 @@ kept if the replay still fits, by the odds that random play would make the moves
 
 from __future__ import annotations
 
+from bisect import bisect
+from dataclasses import replace
 from random import Random
 
-from tabletop.engine.sampling.guesses import Attempt, Guesses, Used, attempted
-from tabletop.engine.sampling.replay import Replayer
+from tabletop.engine.sampling.guesses import Attempt, Guesses, Used, attempted, in_any_order
+from tabletop.engine.sampling.replay import SHUFFLE, Replayer
+
+_NEAR = 12  # guesses on, for two that change together
 
 
 class Chain:
-    def __init__(self, replayer: Replayer, start: Attempt, random: Random) -> None:
-        self.attempt = start
+    def __init__(self, replayer: Replayer, start: Attempt, random: Random, since: int = 0) -> None:
+        """It leaves the turns before `since` as they are."""
+        self.attempt = replace(start, guesses=replace(start.guesses, random=random))
         self._replayer, self._record, self._random = replayer, replayer.record, random
-        # Which turn is changed must not depend on where the chain has got to.
-        self._turns = [number for number, used in enumerate(start.used) if used]
+        # Which guesses are changed must not depend on where the chain has got to.
+        self._turns = [number for number, used in enumerate(start.used) if used and number >= since]
+        self._numbers = [one.address for turn in start.used for one in turn if not one.cards]
         self._deals = [n for n in self._turns if any(len(one.cards) > 5 for one in start.used[n])]
+        self._shuffles = {
+            one.address: [card for card in one.cards if not ahead.seen >> card & 1]
+            for used, ahead in zip(start.used, self._record.hindsight, strict=True)
+            for one in used
+            if one.address[2] == SHUFFLE
+        }
 
     def walk(self, steps: int, work: int) -> None:
         until = self._replayer.work + work
         for _ in range(steps if self._turns else 0):
             if self._replayer.work < until:
                 self._step()
+
+    def leap(self) -> float:
+        """Tries to change all that was not seen, at once. Gives the odds, or 0 if it does not fit."""
+        new = attempted(self._replayer, self.attempt.guesses.refreshed(self._shuffles))
+        return 0 if new.mismatch else self._consider(new, 0, 1)
+
+    def _consider(self, new: Attempt, turn: int, odds: float) -> float:
+        for before, after in zip(self.attempt.chances[turn:], new.chances[turn:], strict=True):
+            odds *= after / before
+        if self._random.random() < odds:
+            self.attempt = new
+        return odds
 
     def _step(self) -> None:
         random, old = self._random, self.attempt
@@ -36,19 +60,19 @@ class Chain:
         guesses = self._exchanged(used) if used.cards else self._redrawn(used)
         new = attempted(self._replayer, guesses, old, turn)
         if not new.mismatch and any(one.address == used.address for one in new.used[turn]):
-            odds = len(old.used[turn]) / len(new.used[turn])
-            for before, after in zip(old.chances[turn:], new.chances[turn:], strict=True):
-                odds *= after / before
-            if random.random() < odds:
-                self.attempt = new
+            self._consider(new, turn, len(old.used[turn]) / len(new.used[turn]))
 
     def _redrawn(self, used: Used) -> Guesses:
         """That number, and perhaps others from then on, which it may have to agree with."""
-        guesses, share = self.attempt.guesses, self._random.choice((0, 0, 0, 0.1, 0.3, 1))
-        later = [
-            address for address in (*guesses.numbers, *guesses.ranks) if address > used.address
-        ]
-        again = [address for address in later if share and self._random.random() < share]
+        random, guesses, kind = self._random, self.attempt.guesses, self._random.random()
+        if kind < 0.5:
+            later = self._numbers[bisect(self._numbers, used.address) :][:_NEAR]
+            if later:
+                partner = random.choice(later)
+                return guesses.traded(used.address, partner, random.random() if kind < 0.35 else None)
+        share = random.choice((0, 0, 0, 0.2, 1))
+        following = [address for address in (*guesses.numbers, *guesses.ranks) if address > used.address]
+        again = [address for address in following if share and random.random() < share]
         return guesses.without([used.address, *again])
 
     def _exchanged(self, used: Used) -> Guesses:
@@ -62,7 +86,7 @@ class Chain:
             cards = [upper, random.choice(cards)]
             takes = dict(zip(cards, cards[::-1], strict=True))
         else:
-            takes = dict(zip(cards, random.sample(cards, len(cards)), strict=True))
+            takes = dict(zip(cards, in_any_order(cards, random), strict=True))
         guesses = self.attempt.guesses.exchanged(takes, used.address, self._record.hindsight[turn].next_gather)
         if random.random() < 0.25:
             later = (*guesses.numbers, *guesses.ranks)

@@ -60,7 +60,8 @@ class Guesses:
         """Ranks these cards above the rest, in this order."""
         ranks = self._ranks_at(address)
         ranked = sorted(range(self.cards), key=ranks.__getitem__)
-        ranked = [*(card for card in ranked if card not in cards), *cards]
+        favoured = set(cards)
+        ranked = [*(card for card in ranked if card not in favoured), *cards]
         for card, rank in zip(ranked, sorted(ranks), strict=True):
             ranks[card] = rank
 
@@ -72,6 +73,27 @@ class Guesses:
             changed.ranks.pop(address, None)
         return changed
 
+    def refreshed(self, shuffles: Mapping[Address, Sequence[int]]) -> Guesses:
+        """Keeps only these shuffles, and in each only the places of the cards that are not listed."""
+        changed = Guesses(self.random, self.cards)
+        for address, cards in shuffles.items():
+            old = self.ranks.get(address) or changed._ranks_at(address)
+            new = changed.ranks[address] = old.copy()
+            for card, other in zip(cards, in_any_order(cards, self.random), strict=True):
+                new[card] = old[other]
+        return changed
+
+    def traded(self, one: Address, other: Address, amount: float | None) -> Guesses:
+        """One number gains what another loses, as a sum may need. With no amount, they swap."""
+        changed = self.without(())
+        ours, theirs = (changed.numbers.get(at, self.random.random()) for at in (one, other))
+        if amount is None:
+            changed.numbers[one], changed.numbers[other] = theirs, ours
+        else:
+            changed.numbers[one] = (ours + amount) % 1
+            changed.numbers[other] = (theirs + 1 - amount) % 1
+        return changed
+
     def exchanged(self, takes: Mapping[int, int], start: Address, end: int) -> Guesses:
         """Each of some cards takes the part of another, from one guess until the turn `end`."""
         changed = self.without(())
@@ -81,6 +103,12 @@ class Guesses:
                 for card, other in takes.items():
                     new[card] = old[other]
         return changed
+
+
+def in_any_order(cards: Sequence[int], random: Random) -> list[int]:
+    """It is several times as fast as `random.sample`."""
+    draw = random.random
+    return sorted(cards, key=lambda _: draw())
 
 
 @dataclass

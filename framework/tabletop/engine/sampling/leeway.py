@@ -6,16 +6,18 @@ of those as it was gives another game that fits. Of those, this keeps what a set
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
 
 from tabletop.card_sets import members, set_of
 from tabletop.compiler.ir import nodes as ir
+from tabletop.compiler.ir.program import Program
 from tabletop.engine.history.recorder import cells_of
 from tabletop.engine.moves.move import Move
-from tabletop.engine.sampling.guesses import Attempt, attempted
+from tabletop.engine.sampling.guesses import Attempt
 from tabletop.engine.sampling.record import Record
-from tabletop.engine.sampling.replay import SHUFFLE, Address, Replayer
+from tabletop.engine.sampling.replay import SHUFFLE, Address, Machine, Replayer
 
 
 class _Count(NamedTuple):
@@ -31,19 +33,47 @@ class _Shuffle(NamedTuple):
     cards: int
 
 
+class _Gather:
+    pass
+
+
 class Leeway(NamedTuple):
     cards: list[int]  # for each card, the set of those that could be in its place
     is_all: bool  # the games that fit differ in little else, and are all as likely
 
 
-def leeway_of(record: Record, attempt: Attempt, random: Random) -> Leeway:
-    watcher = _Watcher(record)
-    attempted(watcher, attempt.guesses.without(()))
-    everything = record.rules.program.in_play
-    leeway, unshuffled, fixed = [everything] * len(record.rules.program.cards), everything, 0
+_Step = _Count | _Shuffle | _Gather | int  # the last is a set of cards that must stay as they are
+
+
+class LeewayFinder:
+    """It watches an attempt only from where that parts from the one before."""
+
+    def __init__(self, record: Record) -> None:
+        self._watcher = _Watcher(record)
+        self._turns: list[tuple[Machine, list[_Step], bool]] = []
+
+    def of(self, attempt: Attempt, random: Random) -> Leeway:
+        watcher, turns, guesses = self._watcher, self._turns, attempt.guesses.without(())
+        for number, machine in enumerate(attempt.machines):
+            if number >= len(turns) or turns[number][0] is not machine:
+                watcher.steps, watcher.has_only_masks = [], True
+                watcher.play(number, attempt.machines[number - 1] if number else None, guesses)
+                turns[number:] = [(machine, watcher.steps, watcher.has_only_masks)]
+        is_all = all(has_only_masks for _, _, has_only_masks in turns) and all(
+            used.address[2] == SHUFFLE for turn in attempt.used for used in turn
+        )
+        backward = (step for _, steps, _ in reversed(turns) for step in reversed(steps))
+        return Leeway(_leeway(watcher.rules.program, backward, random), is_all)
+
+
+def _leeway(program: Program, backward: Iterable[_Step], random: Random) -> list[int]:
+    everything = program.in_play
+    leeway, unshuffled, fixed = [everything] * len(program.cards), everything, 0
     counts: list[tuple[_Count, int]] = []
     # Cards change places in the last shuffle that they were in, so nothing before it matters.
-    for step in reversed(watcher.steps):
+    for step in backward:
+        if isinstance(step, _Gather):
+            break
         if isinstance(step, _Shuffle):
             for card in members(step.cards & unshuffled):
                 leeway[card] &= step.cards & unshuffled
@@ -54,12 +84,9 @@ def leeway_of(record: Record, attempt: Attempt, random: Random) -> Leeway:
             fixed |= step & unshuffled
     fixed |= unshuffled
     for count, movable in counts:
-        _keep(count, movable & ~fixed, leeway, random)
-    is_all = watcher.has_only_masks and all(
-        used.address[2] == SHUFFLE for turn in attempt.used for used in turn
-    )
-    cards = [1 << n if fixed >> n & 1 else cards & ~fixed for n, cards in enumerate(leeway)]
-    return Leeway(cards, is_all)
+        if count.held & movable & ~fixed:
+            _keep(count, movable & ~fixed, leeway, random)
+    return [1 << n if fixed >> n & 1 else cards & ~fixed for n, cards in enumerate(leeway)]
 
 
 def _keep(count: _Count, movable: int, leeway: list[int], random: Random) -> None:
@@ -83,17 +110,16 @@ def _keep(count: _Count, movable: int, leeway: list[int], random: Random) -> Non
 
 
 class _Watcher(Replayer):
-    """Its steps are counts, shuffles, and sets of cards that must stay as they are."""
-
     def __init__(self, record: Record) -> None:
         super().__init__(record)
-        self.steps: list[_Count | _Shuffle | int] = []
+        self.steps: list[_Step] = []
         self.has_only_masks = True
         self._among = -1
 
     def _held(self, zone: int, position: int | None = None) -> int:
-        cards = self.machine.cards(zone)
-        return set_of(cards if position is None else cards[max(position, 0) : position + 1])
+        if position is None:
+            return self.machine.held(zone)
+        return set_of(self.machine.cards(zone)[max(position, 0) : position + 1])
 
     def make(self, move: Move) -> None:
         choice = self.choice(move)
@@ -111,7 +137,7 @@ class _Watcher(Replayer):
         super().shuffle(zone)
 
     def gather(self) -> None:
-        self.steps.clear()
+        self.steps.append(_Gather())
         super().gather()
 
     def move_card(
@@ -140,14 +166,15 @@ class _Watcher(Replayer):
         super().reveal(cards, zone, to)
 
     def fact(self, zone: int, cards: int, least: int, most: int, position: int | None) -> None:
-        if held := self._held(zone, position):
+        if not self.observer.sees[zone] and (held := self._held(zone, position)):
             self.steps.append(_Count(held, cards, least, most))
-            self.has_only_masks &= not most or least == held.bit_count() or self.observer.sees[zone]
+            self.has_only_masks &= not most or least == held.bit_count()
 
     def peek(self, peek: ir.Peek, index: int | None, cards: int, position: int | None) -> None:
         for zone in cells_of(peek.zone, index):
-            held = self._held(zone, position)
-            self.has_only_masks &= self.observer.sees[zone]
+            if self.observer.sees[zone]:
+                continue
+            held, self.has_only_masks = self._held(zone, position), False
             if position is not None:
                 self.steps.append(held)
                 continue

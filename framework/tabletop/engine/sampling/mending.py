@@ -16,9 +16,10 @@ P = eval(os.environ.get("P", "{}"))
 _PATIENCE = P.get("patience", 60)  # failed changes, after which it will go back a turn about every third time
 
 
-def mended(replayer: Replayer, attempt: Attempt, random: Random, work: int) -> Attempt:
-    """The attempt that got furthest with so much work."""
-    best, until, failures = attempt, replayer.work + work, 0
+def mended(replayer: Replayer, attempt: Attempt, random: Random, work: int, stall: int) -> Attempt:
+    """The attempt that got furthest with so much work, or until `stall` of it gained nothing."""
+    best, end, failures = attempt, replayer.work + work, 0
+    until = min(end, replayer.work + stall)
     now = furthest = progress(attempt)
     changes = _Changes(replayer, attempt, random)
     while best.mismatch and replayer.work < until and any(attempt.used):
@@ -27,9 +28,13 @@ def mended(replayer: Replayer, attempt: Attempt, random: Random, work: int) -> A
         reached = progress(trial)
         failures = 0 if reached > now else failures + 1
         setback = now[0] - reached[0] + 1
-        if reached >= now or random.random() < P.get("back", 0.1) * exp(-setback * _PATIENCE / failures):
+        # A change of cards that gains nothing may spoil the plan for later turns, so it must wait.
+        is_sideways = reached == now and (failures > P.get("wait", 8) or guesses.ranks == attempt.guesses.ranks)
+        if reached > now or is_sideways or random.random() < P.get("back", 0.1) * exp(-setback * _PATIENCE / failures):
             attempt, now, failures = trial, reached, failures * (reached >= now)
             changes = _Changes(replayer, attempt, random)
+        if reached > furthest:
+            until = min(end, replayer.work + stall)
         if reached >= furthest:
             best, furthest = trial, reached
     return best

@@ -21,9 +21,10 @@ END = -1  # the junction where every way stops
 
 @dataclass(eq=False, slots=True)
 class Limit:
-    """The parcels that have it hold at most so many of these cards between them."""
+    """The parcels that have it hold from `least` to `most` of these cards between them."""
 
     cards: int
+    least: int
     most: int
 
 
@@ -56,6 +57,7 @@ class Map:
     """From one gather to the next. Junctions are numbered in time, and each card starts at 0."""
 
     parcels: list[Parcel] = field(default_factory=list)
+    limits: list[Limit] = field(default_factory=list)
     aims: list[Aim] = field(default_factory=list)
     junctions: int = 1
 
@@ -85,6 +87,7 @@ class _Mapper:
             [[card for card in zone if card != NONE] for zone in record.opening.snapshot.zones]
         )
         loose = [card for card, _ in record.opening.cards]
+        self._seen = rules.program.in_play & ~set_of(loose)
         slots = self._mix([self._slot(card) for card in loose])
         self._map.aims.append(Aim((0, MOVE, SHUFFLE), tuple(slots)))
         dealt = iter(slots)
@@ -97,6 +100,7 @@ class _Mapper:
         self._map = Map()
         self.maps.append(self._map)
         self._open: dict[Parcel, None] = {}
+        self._seen = 0
         self._limits: set[tuple[object, ...]] = set()
         self._zones = [[self._slot(card) for card in cards] for cards in zones]
 
@@ -119,7 +123,7 @@ class _Mapper:
             case clues.Shuffled(zone, moment) if moment not in self._hindsight[turn].orders:
                 self._zones[zone] = self._mix(self._zones[zone])
                 self._map.aims.append(Aim((turn, moment, SHUFFLE), tuple(self._zones[zone])))
-            case clues.Unordered(zone) if len(_parcels(self._zones[zone])) > 1:
+            case clues.Unordered(zone) if len(parcels_of(self._zones[zone])) > 1:
                 self._zones[zone] = self._mix(self._zones[zone])
             case clues.Revealed(faces, zone) if self._is_pile[zone] and self._zones[zone][1:]:
                 for face in set(faces):
@@ -127,9 +131,11 @@ class _Mapper:
             case clues.Revealed(faces, zone):
                 taken = [self._take_known(zone, face) for face in faces]
                 self._zones[zone] += taken
-            case clues.Holds(zone, cards, least, most, position):
-                slots = self._zones[zone]
-                self._hold(slots if position is None else [slots[position]], cards, least, most)
+            case clues.Holds(zone, cards, least, most, None):
+                self._hold(self._zones[zone], cards, least, most)
+            case clues.Holds(zone, cards, least, most, int() as position):
+                self._part([slot := self._zones[zone][position]])
+                self._hold([slot], cards, least, most)
             case clues.Gathered():
                 self._gather()
 
@@ -172,7 +178,7 @@ class _Mapper:
         if found is None:
             places = [n for n, slot in enumerate(slots) if slot.parcel.cards & copies]
             assert places, "a card was seen where it was known not to be"
-            if len(_parcels(slots[n] for n in places)) > 1:
+            if len(parcels_of(slots[n] for n in places)) > 1:
                 for place, slot in zip(places, self._mix([slots[n] for n in places]), strict=True):
                     slots[place] = slot
             found = slots[places[-1]]
@@ -182,37 +188,38 @@ class _Mapper:
 
     def _see(self, slot: Slot, face: int) -> None:
         self._part([slot])
-        copies, parcel = self._rules.copies[face], slot.parcel
+        parcel = slot.parcel
+        copies = self._rules.copies[face] & parcel.cards
+        if not copies & self._seen:  # nothing tells them apart yet, so it may as well be the first
+            copies &= -copies
         if not copies & (copies - 1) and not parcel.is_known:
             for other in self._open:
                 other.cards &= ~copies
-            parcel.cards = copies
-        parcel.cards &= copies
-        parcel.is_known = True
+        parcel.cards, parcel.is_known = copies, True
+        self._seen |= copies
 
     def _hold(self, slots: Sequence[Slot], cards: int, least: int, most: int) -> None:
-        self._part(slots)
-        for these, limit in ((cards, most), (~cards, len(slots) - least)):
-            parcels = [parcel for parcel in _parcels(slots) if parcel.cards & these]
-            limit -= sum(parcel.size for parcel in parcels if not parcel.cards & ~these)
-            parcels = [parcel for parcel in parcels if parcel.cards & ~these]
-            these &= set_of(card for parcel in parcels for card in members(parcel.cards & these))
-            key = these, limit, *parcels
-            if limit <= 0:
-                for parcel in parcels:
-                    parcel.cards &= ~these
-            elif (
-                limit < min(these.bit_count(), sum(p.size for p in parcels))
-                and key not in self._limits
-            ):
-                self._limits.add(key)
-                shared = Limit(these, limit)
-                for parcel in parcels:
-                    parcel.limits += (shared,)
+        parcels, possible, room = [], 0, 0
+        for parcel in parcels_of(slots):
+            if not parcel.cards & ~cards:
+                least, most = least - parcel.size, most - parcel.size
+            elif parcel.cards & cards:
+                parcels.append(parcel)
+                possible, room = possible | parcel.cards & cards, room + parcel.size
+        key = possible, least, most, *parcels
+        if most <= 0 or least >= room:
+            for parcel in parcels:
+                parcel.cards &= cards if most > 0 else ~cards
+        elif (least > 0 or most < min(room, possible.bit_count())) and key not in self._limits:
+            self._limits.add(key)
+            limit = Limit(possible, least, most)
+            self._map.limits.append(limit)
+            for parcel in parcels:
+                parcel.limits += (limit,)
 
     def _part(self, slots: Sequence[Slot]) -> None:
         """Gives these slots parcels that no other slot shares."""
-        for parcel in _parcels(slots):
+        for parcel in parcels_of(slots):
             own = [slot for slot in slots if slot.parcel is parcel] if parcel.size > 1 else ()
             if 0 < len(own) < parcel.size:
                 parcel.size -= len(own)
@@ -226,7 +233,7 @@ class _Mapper:
         self._part(slots)
         junction, cards = self._map.junctions, 0
         self._map.junctions += 1
-        for parcel in _parcels(slots):
+        for parcel in parcels_of(slots):
             parcel.end = junction
             cards |= parcel.cards
             del self._open[parcel]
@@ -234,5 +241,5 @@ class _Mapper:
         return [Slot(mixed) for _ in slots]
 
 
-def _parcels(slots: Iterable[Slot]) -> list[Parcel]:
+def parcels_of(slots: Iterable[Slot]) -> list[Parcel]:
     return list({slot.parcel: None for slot in slots})

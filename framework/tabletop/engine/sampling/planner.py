@@ -11,11 +11,13 @@ from collections.abc import Sequence
 from random import Random
 
 from tabletop.card_sets import members
-from tabletop.engine.sampling.guesses import Guesses
-from tabletop.engine.sampling.parcels import END, Limit, Map, Parcel, maps_of
+from tabletop.engine.sampling.guesses import Guesses, in_any_order
+from tabletop.engine.sampling.parcels import END, Limit, Map, Parcel, maps_of, parcels_of
 from tabletop.engine.sampling.record import Record
 
-_ROUNDS = 40
+_ROUNDS = 60
+_JAM = 2  # the cost of breaking a limit, before its price has risen
+_DEAREST = 2**30
 
 # For one card: each junction that it may pass, the latest first, with the parcels that it may take.
 Ways = list[tuple[int, list[tuple[Parcel, list[Limit]]]]]
@@ -31,11 +33,11 @@ class Planner:
         """Where no routes are found in time, some clues are broken, for a replay to find."""
         guesses = Guesses(random, self._cards)
         for map, ways in self._maps:
-            router = _Router(ways, random)
+            router = _Router(map, ways, random)
             held = router.routed()
             self.work += router.work
             for address, slots in map.aims:
-                left = {s.parcel: random.sample(held[s.parcel], len(held[s.parcel])) for s in slots}
+                left = {one: in_any_order(held[one], random) for one in parcels_of(slots)}
                 guesses.favour(address, [left[s.parcel].pop() for s in slots if left[s.parcel]])
         return guesses
 
@@ -61,64 +63,73 @@ def _ways_of(map: Map) -> dict[int, Ways]:
 
 
 class _Router:
-    def __init__(self, ways: dict[int, Ways], random: Random) -> None:
-        self._ways, self._random = ways, random
-        self._routes: dict[int, list[Parcel | Limit]] = {}
-        self._used: dict[Parcel | Limit, int] = defaultdict(int)
-        self._price: dict[Parcel | Limit, int] = defaultdict(int)
+    def __init__(self, map: Map, ways: dict[int, Ways], random: Random) -> None:
+        self._map, self._ways, self._random = map, ways, random
+        self._routes: dict[int, list[tuple[Parcel, list[Limit]]]] = {}
+        self._used: dict[Parcel | Limit, int] = dict.fromkeys((*map.parcels, *map.limits), 0)
+        self._price = self._used.copy()
         self.work = 0
 
     def routed(self) -> dict[Parcel, list[int]]:
         """The cards of each parcel."""
-        waiting = list(self._ways)
+        used, price, waiting = self._used, self._price, list(self._ways)
         for _ in range(_ROUNDS):
             self._random.shuffle(waiting)
             for card in waiting:
                 self._route(card)
-            full = {
-                one
-                for one, used in self._used.items()
-                if used > (one.size if isinstance(one, Parcel) else one.most)
-            }
-            if not full:
+            overfull = {parcel for parcel in self._map.parcels if used[parcel] > parcel.size}
+            broken = [one for one in self._map.limits if not one.least <= used[one] <= one.most]
+            if not overfull and not broken:
                 break
-            for one in full:
-                self._price[one] += 1
-            waiting = [card for card, route in self._routes.items() if not full.isdisjoint(route)]
+            again = 0
+            for parcel in overfull:
+                price[parcel] += 1
+            for limit in broken:
+                price[limit] += 1 if used[limit] > limit.most else -1
+                again |= limit.cards
+            waiting = [
+                card
+                for card, route in self._routes.items()
+                if again >> card & 1 or any(parcel in overfull for parcel, _ in route)
+            ]
         held: dict[Parcel, list[int]] = defaultdict(list)
         for card, route in self._routes.items():
-            for parcel in route:
-                if isinstance(parcel, Parcel):
-                    held[parcel].append(card)
+            for parcel, _ in route:
+                held[parcel].append(card)
         return held
+
+    def _count(self, card: int, change: int) -> None:
+        for parcel, limits in self._routes.get(card, ()):
+            self._used[parcel] += change
+            for limit in limits:
+                self._used[limit] += change
 
     def _route(self, card: int) -> None:
         used, price, draw = self._used, self._price, self._random.random
-        for one in self._routes.get(card, ()):
-            used[one] -= 1
+        self._count(card, -1)
         costs, best = {END: 0}, {}
         for junction, choices in self._ways[card]:
-            least, tickets = None, 0
+            cheapest, tickets = _DEAREST, 0
             for choice in choices:
                 parcel, limits = choice
                 room = parcel.size - used[parcel]
                 # A seen card's parcel draws it in, since any of several copies could fill it.
-                cost = costs[parcel.end] + price[parcel] + (2 if room <= 0 else -parcel.is_known)
+                cost = costs[parcel.end] + price[parcel] + (_JAM if room <= 0 else -parcel.is_known)
                 for limit in limits:
-                    cost += price[limit] + 2 * (used[limit] >= limit.most)
-                if least is None or cost < least:
-                    least, tickets = cost, 0
-                if cost == least:  # of equal ways, it takes each in proportion to its room
-                    tickets += max(room, 1)
-                    if tickets * draw() < max(room, 1):
+                    if used[limit] >= limit.most:
+                        cost += max(price[limit], 0) + _JAM
+                    elif used[limit] < limit.least:
+                        cost += min(price[limit], 0) - _JAM
+                room = room if room > 0 else 1
+                if cost < cheapest:
+                    cheapest, tickets, best[junction] = cost, room, choice
+                elif cost == cheapest:  # of equal ways, it takes each in proportion to its room
+                    tickets += room
+                    if tickets * draw() < room:
                         best[junction] = choice
-            costs[junction] = least or 0
-        self.work += len(costs) // 4
-        route = self._routes[card] = []
-        junction = 0
-        while junction != END:
-            parcel, limits = best[junction]
-            route += [parcel, *limits]
-            junction = parcel.end
-        for one in route:
-            used[one] += 1
+            costs[junction] = cheapest
+        self.work += len(costs) // 8
+        route = self._routes[card] = [best[0]]
+        while (junction := route[-1][0].end) != END:
+            route.append(best[junction])
+        self._count(card, 1)

@@ -14,7 +14,7 @@ from tabletop.diagnostics import RulesError
 from tabletop.engine.events import Event
 from tabletop.engine.history.recorder import Recorder
 from tabletop.engine.knowledge import notes
-from tabletop.engine.knowledge.observer import observer_of
+from tabletop.engine.knowledge.observer import Shown, observer_of
 from tabletop.engine.moves.move import Move
 from tabletop.engine.sampling.record import WORK_A_TURN, Record
 
@@ -46,7 +46,8 @@ class Mismatch(Exception):
         self.expected = expected
         self.found = found
         self.machine: Machine | None = None  # as it was then
-        self.moved: tuple[int, ...] = ()  # the faces of the last cards to move in the turn
+        self.moved: tuple[int, ...] = ()  # the last cards to move in the turn
+        self.to_come: tuple[Shown, ...] = ()  # the rest of the turn, as the seat saw it
 
 
 class Replayer(Recorder):
@@ -68,6 +69,7 @@ class Replayer(Recorder):
             return self._play(number, before, guesser)
         except Mismatch as mismatch:
             mismatch.machine, mismatch.moved = self.machine, self._moved
+            mismatch.to_come = self._turn.shown[max(0, mismatch.moment) :]
             raise
 
     def _play(self, number: int, before: Machine | None, guesser: Guesser) -> tuple[Machine, float]:
@@ -148,6 +150,16 @@ class Replayer(Recorder):
             if moment == len(expected) or shown != expected[moment]:
                 raise Mismatch(moment, expected[moment] if expected[moment:] else None, shown)
             self._moment, self._draws = moment + 1, 0
+
+    def deal(self, count: int, source: int, target: int) -> None:
+        """Most of a replay can be cards dealt unseen, which need no note to be compared."""
+        if self._turn.shown[self._moment : self._moment + 1] == (
+            ((None,) * count, source, target, False),
+        ):
+            self._moment, self._draws, self._moved = self._moment + 1, 0, self.machine.cards(source)[-count:]
+            self.work += 1
+        else:
+            super().deal(count, source, target)
 
     def _ignore(self, note: notes.Note) -> None:
         self.work += 1

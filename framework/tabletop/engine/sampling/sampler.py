@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, count
+from math import ceil
 from random import Random
 
 from tabletop.backends.machine import InspectableMachine
@@ -16,12 +17,13 @@ from tabletop.engine.knowledge.memory import Memory
 from tabletop.engine.knowledge.redaction import UNKNOWN_SITE, has_only_cards_hidden
 from tabletop.engine.knowledge.unknowns import Unknowns, unknowns_of
 from tabletop.engine.moves.move import Move
+from tabletop.engine.sampling.blame import progress
 from tabletop.engine.sampling.chain import Chain
 from tabletop.engine.sampling.dealer import Dealer
 from tabletop.engine.sampling.enumeration import every_world
 from tabletop.engine.sampling.fallback import with_secrets_of
 from tabletop.engine.sampling.guesses import Attempt, Guesses, attempted
-from tabletop.engine.sampling.mending import mended
+from tabletop.engine.sampling.mending import mended, P
 from tabletop.engine.sampling.planner import Planner
 from tabletop.engine.sampling.record import Record
 from tabletop.engine.sampling.replay import Mismatch, Replayer
@@ -32,9 +34,11 @@ _FEW_UNSEEN = 6
 
 # Work is counted as a replay counts it. A unit takes some microseconds.
 _WORK_TO_FIND = 400_000  # once for a view
-_WORK_A_TRY = 40_000  # before it starts again from a new plan
 _WORK_A_SAMPLE = 2_000  # to find a game of its own, and as much again to walk on from there
-_STEPS_A_SAMPLE = 60
+_STEPS_A_SAMPLE = 80
+_STEPS_BETWEEN = 5
+_TRIAL_LEAPS = 40
+_LAST_TURNS = 12
 _TRIES = 500  # deals drawn in search of one that offers the right moves
 
 
@@ -114,37 +118,63 @@ class Sampler:
     def rough_guess(self, random: Random) -> Attempt:
         """With little care for the odds. It has a mismatch only if none that fits can be found."""
         attempt = self._tried(Replayer(self.record), random, _WORK_A_SAMPLE)
-        if not attempt.mismatch or self.first_found.mismatch:
-            return attempt
-        guesses = replace(self.first_found.guesses.without(()), random=random)
-        return replace(self.first_found, guesses=guesses)
+        return self.first_found if attempt.mismatch and not self.first_found.mismatch else attempt
 
-    def guesses(self, random: Random, steps: int = _STEPS_A_SAMPLE) -> Iterator[Attempt]:
-        """After the first, each is only so many `steps` from the one before."""
+    def near(self, attempt: Attempt, random: Random) -> Attempt:
+        """One that differs only in the last few turns, which is quick to find."""
+        record = self.record
+        chain = Chain(Replayer(record), attempt, random, since=len(record.turns) - _LAST_TURNS)
+        chain.walk(_LAST_TURNS, _WORK_A_SAMPLE // 4)
+        return chain.attempt
+
+    def guesses(self, random: Random) -> Iterator[Attempt]:
+        """Each by its proper chance. After the first, each is not far from the one before."""
         while (attempt := self.rough_guess(random)).mismatch:
             yield attempt
-        chain = Chain(Replayer(self.record), attempt, random)
-        chain.walk(_STEPS_A_SAMPLE, _WORK_A_SAMPLE)
+        chain, (leaps, one_will_do) = Chain(Replayer(self.record), attempt, random), self._leaps
+        steps = _STEPS_BETWEEN * 2 if leaps else _STEPS_A_SAMPLE
         while True:
-            yield chain.attempt
             chain.walk(steps, _WORK_A_SAMPLE)
+            for _ in range(leaps):
+                if chain.leap() and one_will_do:
+                    break
+            yield chain.attempt
+            steps, leaps = 1 if leaps else _STEPS_BETWEEN, min(leaps, _STEPS_BETWEEN)
+
+    @cached_property
+    def _leaps(self) -> tuple[int, bool]:
+        """How many leave a chain's start far behind, if few do; and if any that fits is enough."""
+        if self.record.work * _TRIAL_LEAPS > _WORK_A_SAMPLE or self.first_found.mismatch:
+            return 0, False
+        chain = Chain(Replayer(self.record), self.first_found, Random(0))
+        odds = [chain.leap() for _ in range(_TRIAL_LEAPS)]
+        share = sum(min(1, one) for one in odds) / _TRIAL_LEAPS
+        leaps = ceil(6 / share) if share else 0
+        return leaps * (leaps <= _STEPS_A_SAMPLE), {*odds} <= {0, 1}
 
     @cached_property
     def first_found(self) -> Attempt:
         replayer, random = Replayer(self.record), Random(0)
-        attempt = self._tried(replayer, random, _WORK_A_TRY)
-        while attempt.mismatch and replayer.work < _WORK_TO_FIND and any(attempt.used):
-            attempt = self._tried(replayer, random, _WORK_A_TRY)
-        self.work = replayer.work
-        return attempt
+        best = attempt = self._tried(replayer, random, _WORK_TO_FIND)
+        for tries in count(2):
+            if not attempt.mismatch or replayer.work >= _WORK_TO_FIND or not any(attempt.used):
+                break
+            # Most tries are given up soon, and a few late, since either may be what is needed.
+            work = _WORK_TO_FIND - replayer.work
+            attempt = self._tried(replayer, random, work, (tries & -tries)**P.get("pow",1), best)
+            best = max(attempt, best, key=progress)
+        self.work=replayer.work
+        return best
 
-    def _tried(self, replayer: Replayer, random: Random, work: int) -> Attempt:
+    def _tried(self, replayer: Replayer, random: Random, work: int, patience: int = 1, earlier: Attempt | None = None) -> Attempt:
         if not self._memory.can_replay:
             return Attempt(Guesses(random, len(self._rules.program.cards)), [], [], [], Mismatch(0))
         before = self._planner.work
-        attempt = attempted(replayer, self._planner.guesses(random))
+        guesses = self._planner.guesses(random)
+        guesses.numbers = earlier.guesses.numbers.copy() if earlier else {}
+        attempt = attempted(replayer, guesses)
         replayer.work += self._planner.work - before
-        return mended(replayer, attempt, random, work)
+        return mended(replayer, attempt, random, work, patience * P.get('stall',10000))
 
     @cached_property
     def _planner(self) -> Planner:

@@ -15,16 +15,15 @@ from random import Random
 from tabletop.card_sets import set_of
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.compiler.ir.types import NONE
-from tabletop.engine.sampling.guesses import Attempt
-from tabletop.engine.sampling.leeway import leeway_of
+from tabletop.engine.sampling.leeway import LeewayFinder
 from tabletop.engine.view import View
 from tabletop.search.sampling.sampler import MOST_DEMANDS, Place, PossibleWorlds
 
 _SHORT_RECORD = 100  # in the work of one replay. Up to this, each world is replayed by itself.
 _MOST_REPLAYED = 2_000  # of those, in one batch
-_STEPS_BETWEEN = 5
-_WORLDS_A_GUESS = 12  # of a longer record
-_MOST_GUESSES = 64
+_WORLDS_A_GUESS = 10  # of a longer record
+_MOST_GUESSES = 100
+_WORK_A_GUESS = 100  # A guess is made afresh once for so much of the record. Others are near it.
 
 
 class WorldSource:
@@ -34,6 +33,7 @@ class WorldSource:
         self._view, self._sampler = view, view._sampler
         self.is_grouped = not self._sampler.only_deals  # like worlds come together
         self._guessed: list[PossibleWorlds] = []
+        self._guesses = self._guessing()
 
     def one(self) -> PossibleWorlds:
         return self._dealt if self._sampler.only_deals else PossibleWorlds(self._view._any_world)
@@ -51,13 +51,13 @@ class WorldSource:
                 yield PossibleWorlds(worlds[number]), times
         elif self._needs_each_replayed:
             parts = _parts(count, min(count, _MOST_REPLAYED))
-            attempts = islice(sampler.guesses(random, _STEPS_BETWEEN), len(parts))
+            attempts = islice(sampler.guesses(random), len(parts))
             games = [sampler.game_of(attempt, random) for attempt in attempts]
             yield from zip(map(PossibleWorlds, games), parts, strict=True)
         else:
             wanted = min(_MOST_GUESSES, -(-count // _WORLDS_A_GUESS))
             while len(self._guessed) < wanted:
-                self._guessed.append(self._guess(len(self._guessed)))
+                self._guessed.append(next(self._guesses))
             yield from zip(self._guessed, _parts(count, wanted), strict=False)
 
     @cached_property
@@ -65,22 +65,25 @@ class WorldSource:
         sampler = self._sampler
         if sampler.record.work > _SHORT_RECORD or sampler.first_found.mismatch:
             return sampler.record.work <= _SHORT_RECORD
-        return not leeway_of(sampler.record, sampler.first_found, Random(0)).is_all
+        return not LeewayFinder(sampler.record).of(sampler.first_found, Random(0)).is_all
 
-    def _guess(self, number: int) -> PossibleWorlds:
-        sampler, random = self._sampler, Random(number)
-        attempt: Attempt = sampler.rough_guess(random) if number else sampler.first_found
-        game = sampler.game_of(attempt, random)
-        if attempt.mismatch:
-            return self._dealt_from(game)
-        leeway = leeway_of(sampler.record, attempt, random).cards
-        places = [
-            Place(cell, position, leeway[card])
-            for cell, cards in enumerate(game.zones)
-            for position, card in enumerate(cards)
-            if leeway[card] != 1 << card
-        ]
-        return PossibleWorlds(game, places)
+    def _guessing(self) -> Iterator[PossibleWorlds]:
+        sampler, random = self._sampler, Random(0)
+        finder, attempt = LeewayFinder(sampler.record), sampler.first_found
+        while attempt.mismatch:
+            yield self._dealt_from(sampler.game_of(attempt, random))
+        while True:
+            for _ in range(1 + sampler.record.work // _WORK_A_GUESS):
+                game, leeway = sampler.game_of(attempt, random), finder.of(attempt, random).cards
+                places = [
+                    Place(cell, position, leeway[card])
+                    for cell, cards in enumerate(game.zones)
+                    for position, card in enumerate(cards)
+                    if leeway[card] != 1 << card
+                ]
+                yield PossibleWorlds(game, places)
+                attempt = sampler.near(attempt, random)
+            attempt = sampler.rough_guess(random)
 
     @cached_property
     def _dealt(self) -> PossibleWorlds:
