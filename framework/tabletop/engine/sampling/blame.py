@@ -54,6 +54,8 @@ def blame(rules: Rulebook, mismatch: Mismatch) -> list[tuple[int, int]]:
         piles = zip(expected.piles, found.piles, strict=True)
         pairs = (pair for both in piles for pair in zip(*both, strict=False))
         return [(rules.copies[one], rules.copies[other]) for one, other in pairs if one != other]
+    if isinstance(expected, Astray) and machine:
+        return [pair for card in members(expected.cards) for pair in _ways_back(rules, card, mismatch)]
     wanted, got = (_copies(rules, _faces_in(rules, one)) for one in (expected, found))
     if wanted & ~got:
         kin = _union(rules.same_rank, wanted & ~got)
@@ -72,6 +74,18 @@ def blame(rules: Rulebook, mismatch: Mismatch) -> list[tuple[int, int]]:
     return [pair for pair in suspects if all(pair)]
 
 
+def _ways_back(rules: Rulebook, card: int, mismatch: Mismatch) -> list[tuple[int, int]]:
+    """A stray card may take the part of one that is well placed, and so may the one it left with."""
+    astray, machine = mismatch.expected, mismatch.machine
+    assert isinstance(astray, Astray) and machine
+    well_placed = rules.program.in_play
+    for zone, barred in astray.barred:
+        well_placed &= ~machine.held(zone) if barred >> card & 1 else -1
+    partners = _copies(rules, mismatch.moved) & ~(1 << card) if card in mismatch.moved else 0
+    pairs = [(1 << card, well_placed)] * 2 + [(partners, well_placed)]
+    return [pair for pair in pairs if all(pair)]
+
+
 def _faces_in(rules: Rulebook, shown: object) -> Iterator[int]:
     parts: tuple[object, ...] | list[object] = ()
     match shown:
@@ -81,8 +95,6 @@ def _faces_in(rules: Rulebook, shown: object) -> Iterator[int]:
             yield face
         case notes.Told("cards", tuple() as faces):
             yield from faces
-        case Astray(cards):
-            yield from members(cards)
         case Card():
             yield rules.program.cards.index(shown)
         case Event():

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from math import exp
 from random import Random
+from typing import NamedTuple
 
 from tabletop.card_sets import members
 from tabletop.engine.sampling.blame import blame, progress
 from tabletop.engine.sampling.guesses import Attempt, Guesses, Used, attempted
-from tabletop.engine.sampling.replay import Replayer
+from tabletop.engine.sampling.replay import Address, Replayer
 
 import os
 P = eval(os.environ.get("P", "{}"))
+_LOOKS = 10  # for a change that has not been tried
 _PATIENCE = P.get("patience", 60)  # failed changes, after which it will go back a turn about every third time
 
 
@@ -27,6 +28,14 @@ def mended(replayer: Replayer, attempt: Attempt, random: Random, work: int, stal
         trial = attempted(replayer, guesses, attempt, turn)
         reached = progress(trial)
         failures = 0 if reached > now else failures + 1
+        if turn == 0 and (1,) <= reached < now and P.get("inner",0):
+            for _ in range(P["inner"]):
+                g2, t2 = _Changes(replayer, trial, random).one()
+                if t2:
+                    t = attempted(replayer, g2, trial, t2)
+                    if progress(t) >= reached:
+                        trial, reached = t, progress(t)
+                        if reached >= now: break
         setback = now[0] - reached[0] + 1
         # A change of cards that gains nothing may spoil the plan for later turns, so it must wait.
         is_sideways = reached == now and (failures > P.get("wait", 8) or guesses.ranks == attempt.guesses.ranks)
@@ -40,15 +49,37 @@ def mended(replayer: Replayer, attempt: Attempt, random: Random, work: int, stal
     return best
 
 
+class _Redraw(NamedTuple):
+    addresses: tuple[Address, ...]
+
+
+class _Exchange(NamedTuple):
+    address: Address
+    takes: frozenset[tuple[int, int]]
+
+
 class _Changes:
     def __init__(self, replayer: Replayer, attempt: Attempt, random: Random) -> None:
         self._record, self._attempt, self._random = replayer.record, attempt, random
+        self._tried: set[_Exchange] = set()
         self._kin = replayer.rules.same_rank
         self._used = [used for turn in attempt.used for used in turn]
         self._blame = blame(replayer.rules, attempt.mismatch) if attempt.mismatch else []
 
     def one(self) -> tuple[Guesses, int]:
         """Other guesses, and the first turn that they may change."""
+        for _ in range(_LOOKS):
+            change = self._any()
+            if change not in self._tried:
+                break
+        if isinstance(change, _Redraw):
+            return self._attempt.guesses.without(change.addresses), min(change.addresses)[0]
+        self._tried.add(change)
+        turn = change.address[0]
+        end = self._record.hindsight[turn].next_gather
+        return self._attempt.guesses.exchanged(dict(change.takes), change.address, end), turn
+
+    def _any(self) -> _Redraw | _Exchange:
         random = self._random
         if self._blame and random.random() < P.get("directed", 0.7):
             ones, others = random.choice(self._blame)
@@ -66,7 +97,7 @@ class _Changes:
         if not used.cards or (len(used.cards) < 16 and random.random() < P.get("redraw", 0.7)):
             more = (self._used[self._recent(len(self._used))] for _ in range(random.choice((0, 0, 0, 1, 2))))
             addresses = [used.address, *(one.address for one in more if not one.cards)]
-            return self._attempt.guesses.without(addresses), min(addresses)[0]
+            return _Redraw(tuple(addresses))
         seen = self._record.hindsight[used.address[0]].seen * (random.random() < P.get("unseen", 0.7))
         cards = [card for card in used.cards if not seen >> card & 1]
         cards = cards if cards[1:] else list(used.cards)
@@ -77,7 +108,7 @@ class _Changes:
         """An index below this, and the later the likelier."""
         return count - int((count + 1) ** self._random.random())
 
-    def _exchange(self, used: Used, card: int, other: int) -> tuple[Guesses, int]:
+    def _exchange(self, used: Used, card: int, other: int) -> _Exchange:
         takes, turn = {card: other, other: card}, used.address[0]
         ahead = self._record.hindsight[turn]
         if not self._kin[card] >> other & 1 and self._random.random() < P.get("kin", 0.3):
@@ -89,4 +120,4 @@ class _Changes:
             self._random.shuffle(ours)
             for one, another in zip(ours, theirs, strict=False):
                 takes |= {one: another, another: one}
-        return self._attempt.guesses.exchanged(takes, used.address, ahead.next_gather), turn
+        return _Exchange(used.address, frozenset(takes.items()))

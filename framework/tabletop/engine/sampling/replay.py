@@ -38,6 +38,7 @@ class Astray(NamedTuple):
     """These cards cannot get to where they are later seen, or cannot avoid where they are not."""
 
     cards: int
+    barred: tuple[tuple[int, int], ...]  # as in `Hindsight`
 
 
 class Mismatch(Exception):
@@ -108,7 +109,7 @@ class Replayer(Recorder):
         for zone, cards in barred:
             astray |= machine.held(zone) & cards
         if astray:
-            raise Mismatch(self._moment + 1, Astray(astray))
+            raise Mismatch(self._moment + 1, Astray(astray, barred))
 
     def _opening(self) -> Snapshot:
         opening = self.record.opening
