@@ -4,6 +4,8 @@ import pytest
 from rules_text import in_rules, rules_of
 
 import tabletop
+from tabletop.compiler.pipeline import compile_game
+from tabletop.compiler.syntax import read_ruleset
 
 
 @pytest.mark.parametrize(
@@ -18,6 +20,9 @@ import tabletop
         ("", "together for q in players:|    ask q to bid c from q.hand to table"),
         ("", 'n = 0|repeat 2:|    announce "{n}"|    n = stock.top.pips'),
         ("", "n = 0|repeat 2:|    ask p to go|    p.score = n|    n = stock.top.pips"),
+        ("", "ask first(q for q in players if QS in q.hand) to go"),
+        ("", 'a = stock.top|b = a.pips|c = 0|c = 1 if b > 9|announce "{c}"'),
+        ("", 'a = stock.top|b = a|c = b|d = c|e = d|f = e|g = f|announce "{g}"'),
         ("var n = 0", "n = random(1 to 6)"),
         ("var held: cards", "held = p.hand"),
         (
@@ -44,6 +49,8 @@ def test_a_leak_stops_the_game_from_loading(report, write, snapshot, declaration
         'n = random(1 to 6)|repeat 2:|    announce "{n}"|    n = stock.top.pips',
         'a = 0|b = 0|c = 0|repeat 4:|    announce "{a}"|    a = b|    b = c|    c = stock.top.pips',
         'n = 0|repeat 2:|    n = stock.top.pips|    break if table|    n = 0|announce "{n}"',
+        'n = 0|for q in players:|    break if QS in q.hand|    n += 1|announce "{n}"',
+        'n = random(1 to 6)|p.score = n|repeat 2:|    announce "{n}"|    n = stock.top.pips',
     ],
 )
 def test_a_leak_by_a_longer_way_round_a_loop_fails_the_check_but_loads(compiled, lines):
@@ -63,6 +70,8 @@ def test_a_leak_by_a_longer_way_round_a_loop_fails_the_check_but_loads(compiled,
         ("", "together for q in [p]:|    ask q to play c from q.hand|    move c to table"),
         ("", "together for q in [p]:|    ask q to play c from q.hand|    reveal c"),
         ("", 'repeat stock.top.pips:|    announce "Knock."'),
+        ("", 'for q in players:|    announce "Knock."|    break if QS in q.hand'),
+        ("", "top = random(1 to 6)|ask p to say n in 1 to top"),
     ],
 )
 def test_giving_a_secret_away_is_warned_of(report, snapshot, declarations, lines):
@@ -135,3 +144,72 @@ def test_a_copy_of_a_seat_is_not_that_seat_once_it_moves_on(findings):
     )
     [found] = findings(in_rules("turn = p|go(turn)", declarations))
     assert "may not see" in found.message
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "n = random(2 to 14)|repeat 2:|    ask p to say m in 1 to n|    n = stock.top.pips",
+        "n = random(0 to 1)|repeat 2:|    ask p to say m in 0 to n|    n = 2 if AS in stock",
+    ],
+)
+def test_legal_moves_that_follow_a_secret_round_a_loop_fail_the_check(compiled, lines):
+    problems = compiled(in_rules(lines)).problems
+    [leak] = problems.tolerated
+    assert leak.notes[-1].startswith("`n` takes it from")
+    assert not problems.errors
+    assert not [d for d in problems.warnings if "chance" in d.message]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "n = random(1 to 6)|ask p to go|p.score = n + 1",
+        'if random(1 to 2) == 1:|    announce "Heads."|    ask p to go',
+        'n = random(1 to 6)|announce "{n}"|ask p to say m in 1 to n',
+        "n = 0|for q in players:|    break if QS in q.hand|    n += 1|ask p to go|p.score = n + 1",
+        "while p.hand + p.left.hand + table:|    ask p to play c from p.hand to stock",
+        'announce "{count((p.hand if table else stock) + p.left.hand)}"',
+    ],
+)
+def test_what_a_sample_can_hide_or_all_can_count_is_no_fault(findings, lines):
+    found = findings(in_rules(f"deal count(p.hand) to table|{lines}"))
+    assert found == []
+
+
+TEAMS_OF_THREE = """\
+game "Trial"
+players 6
+teams 2
+deck "french"
+zone hand per player, seen by team
+zone bins[3] per player, seen by team
+zone shared[2] per team, seen by team
+var n = 1, seen by all
+highest score wins
+rules:
+    for p in players:
+        ask p to take c from {}
+"""
+
+
+@pytest.mark.parametrize(
+    ("zone", "is_seen"),
+    [
+        ("p.partner.partner.hand", True),
+        ("(p + 4).hand", True),
+        ("p.left.left.bins[n]", True),
+        ("(p - 2).shared[n]", True),
+        ("(p if n == 1 else p.partner).hand", True),
+        ("(p + 3).hand", False),
+        ("(p + n).hand", False),
+        ("p.left.shared[n]", False),
+        ("p.left.bins[n]", False),
+        ("seat(0).hand", False),
+    ],
+)
+def test_a_teammate_is_known_by_any_name(tmp_path, zone, is_seen):
+    path = tmp_path / "teams.rules"
+    path.write_text(TEAMS_OF_THREE.format(zone))
+    problems = compile_game(read_ruleset(path), {}).problems
+    assert ["may not see" in d.message for d in problems.errors] == ([] if is_seen else [True])

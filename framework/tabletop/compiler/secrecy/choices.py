@@ -19,7 +19,10 @@ from tabletop.compiler.secrecy.secrets import CLEAN, Route, Secret, unshown
 def follow(flow: Flow, ask: ir.Ask) -> ir.Ask:
     control = flow.control
     flow.analysis.leaks.seen_to_run(ask.place, control.surroundings)
-    flow.show(ask.player)
+    if isinstance(ask.player, ir.Local):
+        # All see who is asked. That may show a roll, but must not give a hidden cell away.
+        flow.analysis.leaks.kept_at_choice(ask.player, flow.taints.of(ask.player), ask.place)
+        flow.show(ask.player)
     flow.taints.untold = {}  # at a choice, everyone looks
     before, is_unclear, choice = flow.taints, control.is_secret, _Choice(flow, ask)
     hides_verb = ask.secret and len(ask.alternatives) > 1

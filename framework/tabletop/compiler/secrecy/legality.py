@@ -68,7 +68,8 @@ class Legality:
             voids, says_all = self._voids()
             learned += voids
             reads += () if says_all else reaches.of_choosing(self._chosen).reads
-        return (*learned, *notes.peeks_at(flow, facts.unsaid), *notes.peeks(flow, reads))
+        peeks = notes.peeks_at(flow, facts.unsaid) + notes.peeks(flow, reads)
+        return (*learned, *dict.fromkeys(peeks))
 
     def _voids(self) -> tuple[ir.Body, bool]:
         """What the `if able`s show, and whether that is all that they depend on."""
