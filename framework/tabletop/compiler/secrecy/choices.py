@@ -19,10 +19,7 @@ from tabletop.compiler.secrecy.secrets import CLEAN, Route, Secret, unshown
 def follow(flow: Flow, ask: ir.Ask) -> ir.Ask:
     control = flow.control
     flow.analysis.leaks.seen_to_run(ask.place, control.surroundings)
-    if isinstance(ask.player, ir.Local):
-        # All see who is asked. That may show a roll, but must not give a hidden cell away.
-        flow.analysis.leaks.kept_at_choice(ask.player, flow.taints.of(ask.player), ask.place)
-        flow.show(ask.player)
+    _show_player(flow, ask)
     flow.taints.untold = {}  # at a choice, everyone looks
     before, is_unclear, choice = flow.taints, control.is_secret, _Choice(flow, ask)
     hides_verb = ask.secret and len(ask.alternatives) > 1
@@ -51,6 +48,16 @@ def follow(flow: Flow, ask: ir.Ask) -> ir.Ask:
         moves_vary=choice.moves_vary,
         leaks=choice.leaks,
     )
+
+
+def _show_player(flow: Flow, ask: ir.Ask) -> None:
+    """All see who is asked. That may show a roll, but must not give a hidden cell away."""
+    if flow.taints.of(ask.player):
+        before = flow.taints.copy()
+        flow.show(ask.player)
+        for local in ask.live:
+            if not flow.taints.of(local):
+                flow.analysis.leaks.kept_at_choice(local, before.of(local), ask.place)
 
 
 def _one_of(alternatives: tuple[ir.Alternative, ...]) -> ir.Body:

@@ -68,7 +68,7 @@ class Analysis:
         self._numbers: dict[Hashable, int] = {}
 
     def number_for(self, mark: ir.Statement, purpose: Hashable) -> int:
-        """A new local or label. It is the same each time, so that like functions compare equal."""
+        """A new local's number. It is the same each time, so that like functions compare equal."""
         key = id(mark), purpose
         if key not in self._numbers:
             self._numbers[key] = self.locals.number()

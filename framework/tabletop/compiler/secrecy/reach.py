@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from tabletop.compiler.ir import fold, marks, walk
 from tabletop.compiler.ir import nodes as ir
@@ -36,10 +36,15 @@ class Reach:
     def add_read(self, read: ir.Peek, known: Known) -> None:
         index = None if len(self.reads) >= _MOST_NAMED else self.at_start(read.index, known)
         in_order = read.in_order or read.position is not None
-        self.reads[replace(read, index=index, position=None, in_order=in_order)] = None
+        self.reads[ir.Peek(read.zone, index, read.cards, in_order=in_order)] = None
 
     def at_start(self, expr: ir.Expr | None, known: Known) -> ir.Expr | None:
-        if expr is None or walk.is_larger(expr := fold.substitute(expr, known), _LARGEST_INDEX):
+        if expr is None or isinstance(expr, ir.Const):
+            return expr
+        expr = fold.substitute(expr, known)
+        if isinstance(expr, ir.Local):
+            return None if expr in self.assigned else expr
+        if walk.is_larger(expr, _LARGEST_INDEX):
             return None
         for part in walk.subexpressions(expr):
             is_of_zone = isinstance(part, ir.Contents | ir.Size | ir.CardAt | ir.Position)
