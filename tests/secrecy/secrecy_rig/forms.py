@@ -300,7 +300,20 @@ FLOW = {
     "a loop over hidden cards": Form(
         "for held in <p>.hand:|    break if held is QS|    secret = (secret + 1) % 3"
     ),
-    "end under a secret test": Form("end game if <test>", weight=0.3),
+    "end under a secret test": Form("end game if <test>", weight=0.6),
+    "a starter drawn at random": Form(
+        "starter = random(players)|if starter.score < 99:|    <effect>|    ask starter to open", 3
+    ),
+    "a starter who may be passed over": Form(
+        "opener = random(players)|for each in players from opener if each is not <p>:"
+        "|    ask each to begin|    break|secret = number(opener) % 3",
+        3,
+    ),
+    "a starter who is moved on in secret": Form(
+        "lead = random(players)|if lead.score < 99:|    ask lead + random(0 to 1) to lead"
+        "|secret = number(lead) % 3",
+        6,
+    ),
 }
 
 STEPS = {

@@ -74,7 +74,10 @@ class Statements:
             case ir.Draw(local, bound) if self._mode == "replaying":
                 return [f"{value(local)} = {TELL}.below({value(bound)})"]
             case ir.Draw(local, bound):
-                return [f"s[{STREAM}], {value(local)} = below(s[{STREAM}], {value(bound)})"]
+                lines = [f"s[{STREAM}], {value(local)} = below(s[{STREAM}], {value(bound)})"]
+                if statement.picks_starter and self._mode == "recording":
+                    lines.append(f"{value(local)} = {TELL}.starter({value(local)}, {value(bound)})")
+                return lines
             case ir.If(test, then, otherwise):
                 lines = [f"if {self._expressions.test(test)}:", *self._nested(then, segment)]
                 return [*lines, "else:", *self._nested(otherwise, segment)] if otherwise else lines

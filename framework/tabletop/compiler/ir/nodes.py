@@ -151,7 +151,6 @@ class Store:
     variable: Variable
     index: Expr
     value: Expr
-    secret: bool = False  # those who do not see the variable cannot work the value out
 
 
 @immutable(slots=True)
@@ -160,6 +159,9 @@ class Draw:
 
     local: Local
     bound: Expr
+    of_player: bool = False
+    # The notes take it that all will know the result, from who moves next. The engine must check.
+    picks_starter: bool = False
 
 
 @immutable(slots=True)
@@ -348,7 +350,7 @@ class Hide:
 # How long the table cannot tell which statement causes what it sees:
 # now: no time at all, though the cards may be read in secret.  told: until a `Told` or a choice.
 # choice: until a choice.  move: until a move is made at a choice that is not `is_hidden`.
-Until = Literal["now", "told", "choice", "move"]
+Until = Literal["now", "told", "choice", "move", "end"]
 
 
 @immutable(slots=True)

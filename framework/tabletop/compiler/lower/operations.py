@@ -8,7 +8,7 @@ from dataclasses import replace
 from tabletop import limits
 from tabletop.compiler.ir import fold, seats
 from tabletop.compiler.ir import nodes as ir
-from tabletop.compiler.ir.types import CARD, CARDS, NONE, NUMBER
+from tabletop.compiler.ir.types import CARD, CARDS, NONE, NUMBER, PLAYER
 from tabletop.compiler.lower import arithmetic
 from tabletop.compiler.lower.expressions import member, operands
 from tabletop.compiler.lower.loops import item_at
@@ -116,17 +116,17 @@ def _plural(cx: Lowerer, node: Operation, word: Value, count: Value | None = Non
 def _random(cx: Lowerer, node: Operation, domain: Domain) -> Value:
     out = cx.out
 
-    def draw(count: ir.Expr) -> ir.Local:
+    def draw(count: ir.Expr, of_player: bool = False) -> ir.Local:
         message = "there is nothing here to choose from at random, or too much"
         place = node.operands[0].place
         bound = out.pin(out.within(count, 1, limits.LARGEST_NUMBER, message, place))
         drawn = out.local(NUMBER, 0, fold.bounds(bound)[1] - 1)
-        out.emit(ir.Draw(drawn, bound))
+        out.emit(ir.Draw(drawn, bound, of_player))
         return drawn
 
     match domain:
         case Span(type, low):
-            drawn = fold.binary("add", low, draw(domain.length))
+            drawn = fold.binary("add", low, draw(domain.length, type is PLAYER))
             # It is never above this, which the bounds of the sum do not show.
             most = limits.LARGEST_NUMBER if type is NUMBER else cx.layout.size_of(type) - 1
             return Value(out.pin(fold.binary("min", drawn, ir.Const(most)), type), type)

@@ -13,7 +13,7 @@ from tabletop.compiler.secrecy import branches, regions
 from tabletop.compiler.secrecy.flow import Flow
 from tabletop.compiler.secrecy.legality import Legality
 from tabletop.compiler.secrecy.owners import is_plainly_own, is_seen_by
-from tabletop.compiler.secrecy.secrets import CLEAN, Route, Secret, unshown
+from tabletop.compiler.secrecy.secrets import CLEAN, Route, Secret, unshown, without_chance
 
 
 def follow(flow: Flow, ask: ir.Ask) -> ir.Ask:
@@ -52,7 +52,11 @@ def follow(flow: Flow, ask: ir.Ask) -> ir.Ask:
 
 def _show_player(flow: Flow, ask: ir.Ask) -> None:
     """All see who is asked. That may show a roll, but must not give a hidden cell away."""
-    if flow.taints.of(ask.player):
+    drawn, flow.analysis.last_player_drawn = flow.analysis.last_player_drawn, None
+    if taint := flow.taints.of(ask.player):
+        flow.analysis.asks_secret_player = True
+        if drawn and flow.control.is_secret and not without_chance(taint):
+            flow.analysis.starters.add(drawn)
         before = flow.taints.copy()
         flow.show(ask.player)
         for local in ask.live:

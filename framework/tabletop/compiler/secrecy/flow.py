@@ -64,6 +64,10 @@ class Analysis:
         self.set_in_secret: set[ir.Local] = set()
         self.kept_in_secret: set[ir.Local] = set()  # at a choice under secret control
         self.results: dict[tuple[ir.Local, ir.Local], None] = {}  # a function's, and its caller's
+        self.last_player_drawn: ir.Local | None = None  # since the last choice
+        self.starters: set[ir.Local] = set()  # draws that may well be shown by who is asked next
+        self.trusted: set[ir.Local] = set()  # those of them that count as shown
+        self.asks_secret_player = self.may_end_in_secret = False
         self.steps = 0
         self._numbers: dict[Hashable, int] = {}
 

@@ -53,10 +53,8 @@ class BodyFlow(Flow):
                 return self._branch(s)
             case ir.Store():
                 return stores.follow(self, s)
-            case ir.Draw(local, bound):
-                before = notes.before_reading(self, bound)
-                self.assign(local, passed_on(self.taints.traces(bound)) | CHANCE)
-                return (*before, s)
+            case ir.Draw():
+                return self._draw(s)
             case marks.Pass():
                 pass
             case ir.Block():
@@ -64,6 +62,7 @@ class BodyFlow(Flow):
             case ir.Loop() | ir.Repeat():
                 return self._loop(s)
             case ir.Exit(label):
+                self.analysis.may_end_in_secret |= label == ir.END_GAME and self.control.is_secret
                 self.control.leave(label, self.taints)
             case ir.Ask():
                 return (choices.follow(self, s),)
@@ -87,6 +86,16 @@ class BodyFlow(Flow):
             self.results[local] |= taint
         if local in self.analysis.locals.copies:
             taints.seats.copies[local] = taints.seats.plain(value)
+        return (*before, s)
+
+    def _draw(self, s: ir.Draw) -> ir.Body:
+        analysis, before = self.analysis, notes.before_reading(self, s.bound)
+        may_start = s.of_player and not self.control.is_secret and not self.taints.of(s.bound)
+        if may_start and s.local in analysis.trusted:
+            self.assign(s.local, SHOWN)
+            return (*before, replace(s, picks_starter=True))
+        analysis.last_player_drawn = s.local if may_start else analysis.last_player_drawn
+        self.assign(s.local, passed_on(self.taints.traces(s.bound)) | CHANCE)
         return (*before, s)
 
     def _branch(self, s: ir.If, extent: Taint | None = None) -> ir.Body:
@@ -141,6 +150,8 @@ class BodyFlow(Flow):
                     taints.set(mark.cards, CLEAN)
             case marks.GameOver():
                 taints.untold = {}
+                # Two games may then look alike, though one ran more notes before it ended.
+                return (ir.Unclear("end"),) if self.analysis.may_end_in_secret else ()
             case _:
                 raise AssertionError(f"out of place: {mark!r}")
         return ()

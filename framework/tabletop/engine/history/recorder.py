@@ -107,6 +107,10 @@ class Recorder:
     def unclear(self, until: ir.Until) -> None:
         self._take(notes.Unclear(until))
 
+    def starter(self, drawn: int, bound: int) -> int:
+        self._take(notes.Starter(drawn, bound))
+        return drawn
+
     def _whole_faces(self, cards: int) -> int:
         if not self.rules.notation.has_copies:
             return cards

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from tabletop.backends.machine import InspectableMachine
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.engine.events import Event
-from tabletop.engine.history.inputs import Edit, InputLog, inputs_after, redo
-from tabletop.engine.history.recorder import Recorder
+from tabletop.engine.history.inputs import InputLog, inputs_after, redo
+from tabletop.engine.history.turns import noted
 from tabletop.engine.knowledge import notes
 from tabletop.engine.knowledge.memory import Memory
 from tabletop.engine.knowledge.onlooker import remembering, seated
@@ -49,10 +50,7 @@ class Recording:
 
     @classmethod
     def begin(cls, rules: Rulebook, origin: Origin) -> Recording:
-        taken: list[notes.Note] = []
-        machine = Recorder(rules, taken.append).listen_to(rules.recording_machine())
-        begin(origin, machine)
-        machine.listener = None
+        machine, taken = noted(rules, rules.recording_machine(), partial(begin, origin))
         if not isinstance(origin, Sampled):
             taken.append(notes.Stop(machine))
         return cls(rules, origin, None, machine, PersistentList[notes.Note]().extended(taken), {})
@@ -61,17 +59,14 @@ class Recording:
         if inputs is self.inputs:
             return self
         taken: list[notes.Note] = []
-        recorder, machine = Recorder(self.rules, taken.append), self.machine
+        machine = self.machine
         for entry in inputs_after(self.inputs, inputs):
             if isinstance(entry, Event):
                 taken.append(entry)
                 continue
-            machine = recorder.listen_to(machine.copy())
-            if isinstance(entry, Move):
-                taken.append(recorder.choice(entry))
-            redo(entry, machine)
-            machine.listener = None
-            taken.append(notes.Stop(machine, isinstance(entry, Edit)))
+            move = entry if isinstance(entry, Move) else None
+            machine, more = noted(self.rules, machine, partial(redo, entry), move)
+            taken += (*more, notes.Stop(machine, was_edited=not move))
         extended, memories = self.notes.extended(taken), self.memories.copy()
         return Recording(self.rules, self.origin, inputs, machine, extended, memories)
 

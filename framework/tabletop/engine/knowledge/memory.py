@@ -26,6 +26,7 @@ class Haze(IntEnum):
     TOLD = 1
     CHOICE = 2
     MOVE = 3
+    END = 4
 
 
 @dataclass(eq=False, slots=True)
@@ -52,7 +53,7 @@ class Memory:
 
     def unknown_variables(self) -> list[int]:
         sees = self.rules.variables.seen_by(self.seat)
-        cells = range(len(sees)) if self.haze is Haze.MOVE else sorted(self.secrets)
+        cells = range(len(sees)) if self.haze else sorted(self.secrets)
         return [cell for cell in cells if not sees[cell]]
 
     def knowledge(self) -> Knowledge:

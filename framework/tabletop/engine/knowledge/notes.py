@@ -56,6 +56,13 @@ class Unclear(NamedTuple):
     until: Until
 
 
+class Starter(NamedTuple):
+    """See `Draw.picks_starter`."""
+
+    drawn: int
+    bound: int
+
+
 class Stop(NamedTuple):
     """The game has come to a choice, or to its end."""
 
@@ -64,6 +71,6 @@ class Stop(NamedTuple):
 
 
 Note = (
-    Choice | Motion | Showing | Shuffling | Told | Hiding | Unclear | Stop
+    Choice | Motion | Showing | Shuffling | Told | Hiding | Unclear | Starter | Stop
     | clues.Holds | clues.Peeked | Event  # these three are the same for every seat
 )  # fmt: skip

@@ -55,7 +55,9 @@ def blame(rules: Rulebook, mismatch: Mismatch) -> list[tuple[int, int]]:
         pairs = (pair for both in piles for pair in zip(*both, strict=False))
         return [(rules.copies[one], rules.copies[other]) for one, other in pairs if one != other]
     if isinstance(expected, Astray) and machine:
-        return [pair for card in members(expected.cards) for pair in _ways_back(rules, card, mismatch)]
+        return [
+            pair for card in members(expected.cards) for pair in _ways_back(rules, card, mismatch)
+        ]
     wanted, got = (_copies(rules, _faces_in(rules, one)) for one in (expected, found))
     if wanted & ~got:
         kin = _union(rules.same_rank, wanted & ~got)
@@ -70,7 +72,12 @@ def blame(rules: Rulebook, mismatch: Mismatch) -> list[tuple[int, int]]:
     nearby = sum(machine.held(z.base + n) for z in families for n in range(z.size)) or everything
     kin = _union(rules.same_rank, moved)
     soon = _copies(rules, _faces_in(rules, list(mismatch.to_come)))
-    suspects = ((moved, soon & ~moved), (moved, nearby), (kin & nearby & ~moved, held or nearby), (held, nearby))
+    suspects = (
+        (moved, soon & ~moved),
+        (moved, nearby),
+        (kin & nearby & ~moved, held or nearby),
+        (held, nearby),
+    )
     return [pair for pair in suspects if all(pair)]
 
 

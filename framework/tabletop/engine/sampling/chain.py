@@ -69,9 +69,13 @@ class Chain:
             later = self._numbers[bisect(self._numbers, used.address) :][:_NEAR]
             if later:
                 partner = random.choice(later)
-                return guesses.traded(used.address, partner, random.random() if kind < 0.35 else None)
+                return guesses.traded(
+                    used.address, partner, random.random() if kind < 0.35 else None
+                )
         share = random.choice((0, 0, 0, 0.2, 1))
-        following = [address for address in (*guesses.numbers, *guesses.ranks) if address > used.address]
+        following = [
+            address for address in (*guesses.numbers, *guesses.ranks) if address > used.address
+        ]
         again = [address for address in following if share and random.random() < share]
         return guesses.without([used.address, *again])
 
@@ -87,7 +91,9 @@ class Chain:
             takes = dict(zip(cards, cards[::-1], strict=True))
         else:
             takes = dict(zip(cards, in_any_order(cards, random), strict=True))
-        guesses = self.attempt.guesses.exchanged(takes, used.address, self._record.hindsight[turn].next_gather)
+        guesses = self.attempt.guesses.exchanged(
+            takes, used.address, self._record.hindsight[turn].next_gather
+        )
         if random.random() < 0.25:
             later = (*guesses.numbers, *guesses.ranks)
             guesses = guesses.without(address for address in later if address > used.address)

@@ -24,7 +24,10 @@ class Worlds(NamedTuple):
 
 def every_world(record: Record, earlier: Worlds | None = None) -> Worlds:
     """Going on from the `earlier` worlds of the same record gives the same as starting afresh."""
-    worlds, replayer = earlier or Worlds(0, {}, 2 * _RUNS_A_TURN), Replayer(record, looks_ahead=False)
+    worlds, replayer = (
+        earlier or Worlds(0, {}, 2 * _RUNS_A_TURN),
+        Replayer(record, looks_ahead=False),
+    )
     while worlds.chances is not None and worlds.turns < len(record.turns):
         try:
             worlds = _after_turn(replayer, worlds)

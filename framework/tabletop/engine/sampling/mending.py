@@ -4,17 +4,15 @@ from __future__ import annotations
 
 from math import exp
 from random import Random
-from typing import NamedTuple
 
-from tabletop.card_sets import members
-from tabletop.engine.sampling.blame import blame, progress
-from tabletop.engine.sampling.guesses import Attempt, Guesses, Used, attempted
-from tabletop.engine.sampling.replay import Address, Replayer
+from tabletop.engine.sampling.blame import progress
+from tabletop.engine.sampling.changes import Changes
+from tabletop.engine.sampling.guesses import Attempt, attempted
+from tabletop.engine.sampling.replay import Replayer
 
-import os
-P = eval(os.environ.get("P", "{}"))
-_LOOKS = 10  # for a change that has not been tried
-_PATIENCE = P.get("patience", 60)  # failed changes, after which it will go back a turn about every third time
+_SECOND_CHANCES = 6  # changes in a row that may fail, for one that set a replay back
+_SIDEWAYS_AFTER = 8  # failed changes
+_BACKWARD_AFTER = 60  # failed changes, for each turn that it gives up
 
 
 def mended(replayer: Replayer, attempt: Attempt, random: Random, work: int, stall: int) -> Attempt:
@@ -22,26 +20,23 @@ def mended(replayer: Replayer, attempt: Attempt, random: Random, work: int, stal
     best, end, failures = attempt, replayer.work + work, 0
     until = min(end, replayer.work + stall)
     now = furthest = progress(attempt)
-    changes = _Changes(replayer, attempt, random)
+    changes = Changes(replayer.record, attempt, random)
     while best.mismatch and replayer.work < until and any(attempt.used):
         guesses, turn = changes.one()
         trial = attempted(replayer, guesses, attempt, turn)
+        if turn < len(trial.machines) and progress(trial) < now:
+            trial = _caught_up(replayer, trial, turn, now, random)
         reached = progress(trial)
         failures = 0 if reached > now else failures + 1
-        if turn == 0 and (1,) <= reached < now and P.get("inner",0):
-            for _ in range(P["inner"]):
-                g2, t2 = _Changes(replayer, trial, random).one()
-                if t2:
-                    t = attempted(replayer, g2, trial, t2)
-                    if progress(t) >= reached:
-                        trial, reached = t, progress(t)
-                        if reached >= now: break
-        setback = now[0] - reached[0] + 1
-        # A change of cards that gains nothing may spoil the plan for later turns, so it must wait.
-        is_sideways = reached == now and (failures > P.get("wait", 8) or guesses.ranks == attempt.guesses.ranks)
-        if reached > now or is_sideways or random.random() < P.get("back", 0.1) * exp(-setback * _PATIENCE / failures):
+        if reached == now:
+            # An exchange that gains nothing may spoil the plan for later turns, so it must wait.
+            is_taken = failures > _SIDEWAYS_AFTER or trial.guesses.ranks == attempt.guesses.ranks
+        else:
+            setback = (now[0] - reached[0] + 1) * _BACKWARD_AFTER
+            is_taken = reached > now or random.random() < exp(-setback / failures) / 10
+        if is_taken:
             attempt, now, failures = trial, reached, failures * (reached >= now)
-            changes = _Changes(replayer, attempt, random)
+            changes = Changes(replayer.record, attempt, random)
         if reached > furthest:
             until = min(end, replayer.work + stall)
         if reached >= furthest:
@@ -49,75 +44,15 @@ def mended(replayer: Replayer, attempt: Attempt, random: Random, work: int, stal
     return best
 
 
-class _Redraw(NamedTuple):
-    addresses: tuple[Address, ...]
-
-
-class _Exchange(NamedTuple):
-    address: Address
-    takes: frozenset[tuple[int, int]]
-
-
-class _Changes:
-    def __init__(self, replayer: Replayer, attempt: Attempt, random: Random) -> None:
-        self._record, self._attempt, self._random = replayer.record, attempt, random
-        self._tried: set[_Exchange] = set()
-        self._kin = replayer.rules.same_rank
-        self._used = [used for turn in attempt.used for used in turn]
-        self._blame = blame(replayer.rules, attempt.mismatch) if attempt.mismatch else []
-
-    def one(self) -> tuple[Guesses, int]:
-        """Other guesses, and the first turn that they may change."""
-        for _ in range(_LOOKS):
-            change = self._any()
-            if change not in self._tried:
-                break
-        if isinstance(change, _Redraw):
-            return self._attempt.guesses.without(change.addresses), min(change.addresses)[0]
-        self._tried.add(change)
-        turn = change.address[0]
-        end = self._record.hindsight[turn].next_gather
-        return self._attempt.guesses.exchanged(dict(change.takes), change.address, end), turn
-
-    def _any(self) -> _Redraw | _Exchange:
-        random = self._random
-        if self._blame and random.random() < P.get("directed", 0.7):
-            ones, others = random.choice(self._blame)
-            card = random.choice(members(ones))
-            together = [
-                (used, cards)
-                for used in self._used
-                if card in used.cards
-                and (cards := [c for c in used.cards if others >> c & 1 and c != card])
-            ]
-            if together:
-                used, cards = together[self._recent(len(together)) * (random.random() > P.get("first", 0.3))]
-                return self._exchange(used, card, random.choice(cards))
-        used = self._used[self._recent(len(self._used))]
-        if not used.cards or (len(used.cards) < 16 and random.random() < P.get("redraw", 0.7)):
-            more = (self._used[self._recent(len(self._used))] for _ in range(random.choice((0, 0, 0, 1, 2))))
-            addresses = [used.address, *(one.address for one in more if not one.cards)]
-            return _Redraw(tuple(addresses))
-        seen = self._record.hindsight[used.address[0]].seen * (random.random() < P.get("unseen", 0.7))
-        cards = [card for card in used.cards if not seen >> card & 1]
-        cards = cards if cards[1:] else list(used.cards)
-        upper = cards[-1 - int(len(cards) * random.random() ** 2)]  # the top ones are dealt first
-        return self._exchange(used, upper, random.choice([c for c in cards if c != upper]))
-
-    def _recent(self, count: int) -> int:
-        """An index below this, and the later the likelier."""
-        return count - int((count + 1) ** self._random.random())
-
-    def _exchange(self, used: Used, card: int, other: int) -> _Exchange:
-        takes, turn = {card: other, other: card}, used.address[0]
-        ahead = self._record.hindsight[turn]
-        if not self._kin[card] >> other & 1 and self._random.random() < P.get("kin", 0.3):
-            # Rules often treat a rank alike, so its other cards may have to follow.
-            ours, theirs = (
-                [n for n in used.cards if (self._kin[one] & ~ahead.seen) >> n & 1 and n != one]
-                for one in (card, other)
-            )
-            self._random.shuffle(ours)
-            for one, another in zip(ours, theirs, strict=False):
-                takes |= {one: another, another: one}
-        return _Exchange(used.address, frozenset(takes.items()))
+def _caught_up(
+    replayer: Replayer, trial: Attempt, turn: int, goal: tuple[int, int, float], random: Random
+) -> Attempt:
+    """A good change to one turn can upset later guesses, so those get a chance to follow it."""
+    changes, reached, failures = Changes(replayer.record, trial, random), progress(trial), 0
+    while failures < _SECOND_CHANCES and reached < goal:
+        guesses, later = changes.one()
+        failures += 1
+        if later > turn and progress(new := attempted(replayer, guesses, trial, later)) >= reached:
+            failures *= progress(new) == reached
+            changes, trial, reached = Changes(replayer.record, new, random), new, progress(new)
+    return trial

@@ -157,7 +157,11 @@ class Replayer(Recorder):
         if self._turn.shown[self._moment : self._moment + 1] == (
             ((None,) * count, source, target, False),
         ):
-            self._moment, self._draws, self._moved = self._moment + 1, 0, self.machine.cards(source)[-count:]
+            self._moment, self._draws, self._moved = (
+                self._moment + 1,
+                0,
+                self.machine.cards(source)[-count:],
+            )
             self.work += 1
         else:
             super().deal(count, source, target)

@@ -23,7 +23,7 @@ from tabletop.engine.sampling.dealer import Dealer
 from tabletop.engine.sampling.enumeration import every_world
 from tabletop.engine.sampling.fallback import with_secrets_of
 from tabletop.engine.sampling.guesses import Attempt, Guesses, attempted
-from tabletop.engine.sampling.mending import mended, P
+from tabletop.engine.sampling.mending import mended
 from tabletop.engine.sampling.planner import Planner
 from tabletop.engine.sampling.record import Record
 from tabletop.engine.sampling.replay import Mismatch, Replayer
@@ -33,7 +33,8 @@ _FEW_CARDS = 12
 _FEW_UNSEEN = 6
 
 # Work is counted as a replay counts it. A unit takes some microseconds.
-_WORK_TO_FIND = 400_000  # once for a view
+_WORK_TO_FIND = 500_000  # once for a view
+_WORK_A_STALL = 12_000  # with nothing gained, after which it starts again from a new plan
 _WORK_A_SAMPLE = 2_000  # to find a game of its own, and as much again to walk on from there
 _STEPS_A_SAMPLE = 80
 _STEPS_BETWEEN = 5
@@ -161,12 +162,18 @@ class Sampler:
                 break
             # Most tries are given up soon, and a few late, since either may be what is needed.
             work = _WORK_TO_FIND - replayer.work
-            attempt = self._tried(replayer, random, work, (tries & -tries)**P.get("pow",1), best)
+            attempt = self._tried(replayer, random, work, tries & -tries, best)
             best = max(attempt, best, key=progress)
-        self.work=replayer.work
         return best
 
-    def _tried(self, replayer: Replayer, random: Random, work: int, patience: int = 1, earlier: Attempt | None = None) -> Attempt:
+    def _tried(
+        self,
+        replayer: Replayer,
+        random: Random,
+        work: int,
+        patience: int = 1,
+        earlier: Attempt | None = None,
+    ) -> Attempt:
         if not self._memory.can_replay:
             return Attempt(Guesses(random, len(self._rules.program.cards)), [], [], [], Mismatch(0))
         before = self._planner.work
@@ -174,7 +181,7 @@ class Sampler:
         guesses.numbers = earlier.guesses.numbers.copy() if earlier else {}
         attempt = attempted(replayer, guesses)
         replayer.work += self._planner.work - before
-        return mended(replayer, attempt, random, work, patience * P.get('stall',10000))
+        return mended(replayer, attempt, random, work, patience * _WORK_A_STALL)
 
     @cached_property
     def _planner(self) -> Planner:
