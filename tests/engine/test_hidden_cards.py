@@ -13,8 +13,8 @@ from small_games import TWO_ANSWERS, written
 
 import tabletop
 from tabletop.engine.history.recording import Recording
-from tabletop.engine.knowledge import sampler
 from tabletop.engine.rulebook import Rulebook
+from tabletop.engine.sampling import dealer
 
 SIX_CARDS = """deck "french":
     without [c for c in deck if c.pips > 4 or c.suit is diamonds or c.suit is spades]"""
@@ -186,12 +186,12 @@ def test_a_sample_has_fresh_randomness_and_keeps_table_talk():
 QUESTIONS = "zone hand per player, seen by owner" + TWO_ANSWERS
 
 
-@pytest.mark.parametrize("counting", [sampler._MOST_COUNTING, -1], ids=["counted", "mixed"])
+@pytest.mark.parametrize("counting", [dealer._MOST_COUNTING, -1], ids=["counted", "mixed"])
 @pytest.mark.parametrize("answers", [("A two.",), (), ("A two.", "A heart.")])
 def test_sample_frequencies_match_exact_enumeration(tmp_path, monkeypatch, counting, answers):
-    monkeypatch.setattr(sampler, "_MOST_COUNTING", counting)
+    monkeypatch.setattr(dealer, "_MOST_COUNTING", counting)
     if counting < 0:
-        monkeypatch.setattr(sampler, "_TRIES", 0)
+        monkeypatch.setattr(dealer, "_TRIES", 0)
     game = written(tmp_path, QUESTIONS, deck=SIX_CARDS)
     views = (game.start(seed=seed).view(None) for seed in itertools.count())
     view = next(v for v in views if tuple(map(str, v.history[3:])) == answers)

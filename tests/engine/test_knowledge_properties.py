@@ -9,8 +9,7 @@ from paths import MUDDLE, RULESETS
 from playing import faces, positions
 from small_games import one_hand
 
-from tabletop.engine.knowledge.notes import Holds
-from tabletop.engine.knowledge.redaction import by_face, redacted
+from tabletop.engine.knowledge.notes import Told
 
 
 def tables():
@@ -92,12 +91,8 @@ def test_unseen_cards_change_no_view(path, players):
 
 
 def told(state):
-    """What the rules made public without a word in the history: `public(...)`, and chance."""
-    recording = state._recording
-    facts = [note for note in recording.notes if isinstance(note, Holds)]
-    return facts, by_face(
-        state._rules, redacted(state._rules, state._snapshot(), None, recording.secrets)
-    )
+    """What the rules made public without a word in the history."""
+    return [note for note in state._recording.notes if isinstance(note, Told)]
 
 
 @pytest.mark.parametrize("path", RULESETS, ids=lambda path: path.stem)

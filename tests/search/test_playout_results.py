@@ -97,7 +97,7 @@ def test_a_world_that_would_offer_other_moves_is_dropped():
     playouts, view = tabletop.Playouts(game, training=0), game.start(seed=0).view(0)
     assert len(playouts.run(view, view.legal_moves()[:1], 5, seed=0)[0]) == 5
     other_hand = game.start(seed=1).view(0)
-    other_hand._legal = view._legal
+    other_hand._sight = view._sight
     assert playouts.run(other_hand, view.legal_moves()[:1], 5, seed=0) == [[]]
 
 

@@ -6,14 +6,12 @@ from dataclasses import replace
 
 import pytest
 from paths import MUDDLE, RULESETS
-from playing import choices, is_a_fair_fit
+from playing import choices, is_a_fair_fit, only
 from small_games import TWO_ANSWERS, one_hand, written
 
 import tabletop
 from tabletop.engine.knowledge.redaction import by_face, redacted
-from tabletop.search.emitter import signature
 from tabletop.search.sampling import from_view
-from tabletop.search.sampling.sampler import PossibleWorlds
 
 TABLES = [(path, None) for path in RULESETS] + [(MUDDLE, 4), ("black_maria", 7)]
 every_table = pytest.mark.parametrize(
@@ -35,7 +33,7 @@ def test_every_world_fits_what_the_seat_knows(path, players):
         for world in worlds:
             assert view._memory.knowledge().allows(world.zones)
             assert sorted(card for zone in world.zones for card in zone) == cards
-            seen = redacted(rules, world, view.seat, view._secrets)
+            seen = redacted(view._memory, world)
             assert by_face(rules, seen) == by_face(rules, view._redacted)
         assert len({(world.hand_key, world.stream) for world in worlds}) == 5
 
@@ -48,10 +46,8 @@ def test_the_policy_rates_moves_alike_whatever_is_hidden(path, players):
     for state in choices(one_hand(path), players, every=7, most=90):
         view = state.view(state.to_move)
         ratings, player = playouts.ratings(view), playouts._facing(view)
-        moves = [(move.verb, move._codes) for move in view.legal_moves()]
-        signed = signature(state._rules.program, view._redacted.site, moves)
         for world in (state._snapshot(), view.sample(1)._snapshot()):
-            player.look_at(PossibleWorlds(replace(world, moves=0), [], {}, [], []), signed)
+            player.look_at(only(replace(world, moves=0)), view.legal_moves())
             assert player.ratings() == ratings
         told_apart |= len(set(ratings)) > 1
     assert told_apart

@@ -1,6 +1,9 @@
 """Ways to walk through a game, and to look at it."""
 
 import random
+from types import SimpleNamespace
+
+from tabletop.search.sampling.sampler import PossibleWorlds
 
 
 def positions(game, players=None, seed=0, most=150):
@@ -62,3 +65,9 @@ def after_moves(state, *moves):
     for move in moves:
         state.apply(move)
     return state
+
+
+def only(snapshot):
+    """A source of worlds for a `PlayoutRunner`, which has just this one."""
+    world = PossibleWorlds(snapshot)
+    return SimpleNamespace(one=lambda: world, shares=lambda n, _: [(world, n)], is_grouped=False)

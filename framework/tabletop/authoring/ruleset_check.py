@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from tabletop.authoring.compilations import Compilations, Options, Setting
+from tabletop.authoring.look_alike import first_difference
 from tabletop.authoring.random_play import RandomGame, play_out
 from tabletop.authoring.wording import table_sizes, written
 from tabletop.compiler.ir import calls
@@ -21,6 +22,7 @@ MOVES = 60_000
 _SECONDS = 3
 _MOVES_A_START = 30
 _HANDS = 8  # in a short game: enough for the deal to go round
+_LOOK_ALIKE_GAMES = 2
 _SEVERITIES = ("error", "warning", "note")
 
 
@@ -54,6 +56,8 @@ class RulesetCheck:
             playable = [setting for setting in settings if compilations[setting].finished]
             for setting in playable:
                 self._play(setting, moves // len(playable), _SECONDS / len(playable))
+            if not any(severity == "error" for _, severity in self._found):
+                self._try_look_alikes(Setting(self.outline.default_players))
 
     def findings(self) -> list[Diagnostic]:
         """Errors, then warnings, then notes."""
@@ -105,6 +109,17 @@ class RulesetCheck:
                     return
             moves -= 0 if is_whole else played.moves + _MOVES_A_START
             if moves <= 0 or time.process_time() > deadline:
+                return
+
+    def _try_look_alikes(self, setting: Setting) -> None:
+        rules = Rulebook(self._compilations.game, self._compilations[setting].program)
+        for seed in range(1, _LOOK_ALIKE_GAMES + 1):
+            try:
+                played = first_difference(rules, seed)
+            except RulesError as fault:
+                played = RandomGame(0, fault.diagnostics[0])
+            if played and played.fault:
+                self._add(self._explained(played, played.fault, setting, seed), setting)
                 return
 
     def _explained(

@@ -1,6 +1,8 @@
 """The arguments that several commands share."""
 
 import argparse
+import sys
+from dataclasses import replace
 
 from tabletop.catalogue import load
 from tabletop.cli.exits import UsageError
@@ -27,7 +29,15 @@ def add_game_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load_game(arguments: argparse.Namespace) -> Game:
-    return load(arguments.game, dict(arguments.option))
+    game = load(arguments.game, dict(arguments.option))
+    warn_of_leaks(game)
+    return game
+
+
+def warn_of_leaks(game: Game) -> None:
+    """These fail `check`, but the game is played all the same, so that its saves open."""
+    for leak in game._leaks:
+        print(f"{replace(leak, severity='warning')}\n", file=sys.stderr)
 
 
 def table_size(game: Game, players: int | None, seats: list[str] | None) -> int:

@@ -28,6 +28,7 @@ class Game:
         self.ruleset = ruleset
         compiled = compile_game(ruleset, options or {})
         self._programs = {compiled.program.players: compiled.program}
+        self._leaks = compiled.problems.tolerated
         self.outline = outline = compiled.outline
         self.name: str = ruleset.name
         self.title: str = outline.title

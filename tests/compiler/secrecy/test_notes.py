@@ -60,7 +60,7 @@ COIN = "if random(1 to 2) == 1:|    "
         ("n = 0|" + COIN + "n = 1|p.mark = n", "hide 0"),
         (COIN + "set_mark(p.left)", "hide one"),
         (COIN + "for q in players:|        set_mark(q)", "hide any"),
-        (COIN + "end game|p.mark = 1", "know 0"),
+        (COIN + "end game|p.mark = 1", "know 0, unclear end"),
         (COIN + "ask p to go", "unclear move"),
         (COIN + "total = public(p.mark)", "unclear choice, told"),
         (QUEEN + "shuffle row", "peek hand, unclear told"),

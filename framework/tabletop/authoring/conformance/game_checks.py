@@ -10,8 +10,9 @@ from pathlib import Path
 from random import Random
 
 from tabletop.authoring.conformance.failures import Nonconforming, during, require
-from tabletop.authoring.conformance.secrecy_checks import check_secrecy, refusal_of
+from tabletop.authoring.conformance.secrecy_checks import check_secrecy
 from tabletop.authoring.face_up import all_cards, face_up
+from tabletop.authoring.look_alike import refusal_of
 from tabletop.authoring.random_play import LONGEST_GAME, RandomPlay
 from tabletop.card_sets import members
 from tabletop.engine.game import Game
@@ -26,6 +27,8 @@ _MOVES_SAVED = 6
 
 
 def check(game: Game, games: int, seed: int) -> None:
+    for leak in game._leaks:
+        raise Nonconforming(f"{game.name} gives a secret away\n{leak}")
     for players in game.player_counts:
         with during(f"{game.name}, {players} players, seed {seed}"):
             _check_result(_played(game, players, seed)[0])

@@ -4,26 +4,17 @@ from __future__ import annotations
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from random import Random
 
 from tabletop.authoring.conformance.failures import during, require
 from tabletop.authoring.face_up import all_cards, face_up, label
+from tabletop.authoring.look_alike import difference, refusal_of
 from tabletop.cards import Card
 from tabletop.compiler.ir.types import Family
-from tabletop.diagnostics import IllegalMove
 from tabletop.engine.events import Address
 from tabletop.engine.state import State
 from tabletop.engine.view import View
-
-
-def refusal_of(take: Callable[[str], object], text: str) -> str:
-    """Empty if the move is taken."""
-    try:
-        take(text)
-    except IllegalMove as refusal:
-        return str(refusal)
-    return ""
 
 
 def check_secrecy(state: State, wrong_moves: Sequence[str], random: Random) -> None:
@@ -41,6 +32,8 @@ def check_secrecy(state: State, wrong_moves: Sequence[str], random: Random) -> N
             for text in wrong_moves if seat == state.to_move else ():
                 told = {refusal_of(take, text) for take in (state.apply, sample.apply, view.parse)}
                 require(len(told) == 1, f"refusing `{text}` tells of hidden cards: {sorted(told)}")
+            unlike = difference(state, seat, wrong_moves, random)
+            require(not unlike, f"two games that look the same give it different {unlike}")
 
 
 def _sees(view: View, family: Family, owners: tuple[int, ...]) -> bool:

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from tabletop import folders
-from tabletop.cli.arguments import seat_list
+from tabletop.cli.arguments import seat_list, warn_of_leaks
 from tabletop.cli.exits import warn
 from tabletop.cli.session import SEATS_HELP, add_frontend_arguments, choose_frontend, run_session
 from tabletop.saves import files
@@ -28,7 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     frontend = choose_frontend(arguments)
-    run_session(Table.resume(arguments.file or _latest_unfinished(), arguments.seats), frontend)
+    table = Table.resume(arguments.file or _latest_unfinished(), arguments.seats)
+    warn_of_leaks(table.game)
+    run_session(table, frontend)
 
 
 def _latest_unfinished() -> Path:

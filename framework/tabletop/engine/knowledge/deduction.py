@@ -76,7 +76,7 @@ class Knowledge:
         return self.sizes[zone] - (self.maybe[zone] & ~self.unsure(zone)).bit_count()
 
     def still_open(self, holds: clues.Holds) -> tuple[int, int, int, int]:
-        """Of unsure cards alone: the clue's least and most, the fewest there can be, and the room."""
+        """Of unsure cards: the clue's least and most, the fewest there can be, and the room."""
         zone, cards = holds.zone, holds.cards
         unsure, room = self.unsure(zone), self.room(zone)
         sure = (self.maybe[zone] & ~unsure & cards).bit_count()

@@ -47,7 +47,7 @@ def _likeness(one: object, other: object) -> float:
 
 
 def blame(rules: Rulebook, mismatch: Mismatch) -> list[tuple[int, int]]:
-    """Pairs of sets of cards. It may help to exchange a card of the first with one of the second."""
+    """Pairs of sets. It may help to exchange a card of the first with one of the second."""
     expected, found, machine = mismatch.expected, mismatch.found, mismatch.machine
     everything = rules.program.in_play
     if isinstance(expected, Sight) and isinstance(found, Sight) and expected.piles != found.piles:
@@ -82,7 +82,7 @@ def blame(rules: Rulebook, mismatch: Mismatch) -> list[tuple[int, int]]:
 
 
 def _ways_back(rules: Rulebook, card: int, mismatch: Mismatch) -> list[tuple[int, int]]:
-    """A stray card may take the part of one that is well placed, and so may the one it left with."""
+    """A stray card may take the part of a well-placed one, and so may any that it left with."""
     astray, machine = mismatch.expected, mismatch.machine
     assert isinstance(astray, Astray) and machine
     well_placed = rules.program.in_play

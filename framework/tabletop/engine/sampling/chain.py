@@ -39,7 +39,7 @@ class Chain:
                 self._step()
 
     def leap(self) -> float:
-        """Tries to change all that was not seen, at once. Gives the odds, or 0 if it does not fit."""
+        """Tries to change all that was not seen. Gives the odds, or 0 if it does not fit."""
         new = attempted(self._replayer, self.attempt.guesses.refreshed(self._shuffles))
         return 0 if new.mismatch else self._consider(new, 0, 1)
 

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import replace
+from random import Random
 
 from tabletop.compiler.ir.program import OVER, Snapshot
 from tabletop.engine.knowledge.redaction import UNKNOWN_SITE
-from tabletop.engine.sampling.guesses import Attempt
+from tabletop.engine.sampling.guesses import Attempt, Guesses
 from tabletop.engine.sampling.record import Record
 from tabletop.engine.sampling.replay import Mismatch, Replayer
 
@@ -15,13 +16,13 @@ _MOVES_MORE = 200
 
 
 def with_secrets_of(
-    attempt: Attempt, record: Record, dealt: Snapshot, unknown: list[int]
+    attempt: Attempt, record: Record, dealt: Snapshot, unknown: list[int], random: Random
 ) -> Snapshot:
     """Fills in a dealt game's unknown variables and locals from a failed attempt that is played on.
 
     They are then values that the rules can give together, though they may not suit the cards.
     """
-    other = _played_on(attempt, record, dealt)
+    other = _played_on(attempt, record, dealt, random)
     if other is None:
         return dealt
     variables = list(dealt.variables)
@@ -37,12 +38,14 @@ def with_secrets_of(
     return replace(dealt, locals=tuple(values))
 
 
-def _played_on(attempt: Attempt, record: Record, dealt: Snapshot) -> Snapshot | None:
+def _played_on(
+    attempt: Attempt, record: Record, dealt: Snapshot, random: Random
+) -> Snapshot | None:
     """Where it comes to a choice like the one at hand, as near the record's end as it can."""
     last = record.turns[-1]
     blind = replace(last, move=last.move and replace(last.move, verb=None))
     longer = replace(record, turns=(*record.turns, *[blind] * _MOVES_MORE))
-    replayer, guesses = Replayer(longer, lenient=True), attempt.guesses.without(())
+    replayer, guesses = Replayer(longer, lenient=True), Guesses(random, attempt.guesses.cards)
     machine, like = attempt.machines[-1] if attempt.machines else None, None
     verbs = {move.verb for move in last.sight.legal}
     with suppress(Mismatch):

@@ -74,7 +74,7 @@ class Guesses:
         return changed
 
     def refreshed(self, shuffles: Mapping[Address, Sequence[int]]) -> Guesses:
-        """Keeps only these shuffles, and in each only the places of the cards that are not listed."""
+        """Keeps only these shuffles, and in each only the places of the unlisted cards."""
         changed = Guesses(self.random, self.cards)
         for address, cards in shuffles.items():
             old = self.ranks.get(address) or changed._ranks_at(address)

@@ -62,14 +62,11 @@ class Map:
     junctions: int = 1
 
 
-def maps_of(record: Record, ending: Sequence[Sequence[int]] = ()) -> list[Map]:
-    """Given an `ending`, the last map leads to those zones."""
+def maps_of(record: Record) -> list[Map]:
     mapper = _Mapper(record)
-    for number, turn in enumerate(record.turns):
+    for number, turn in enumerate(record.turns if record.can_replay else ()):
         for clue in () if record.opening and not number else turn.clues:
             mapper.add(clue, number)
-    for zone, cards in enumerate(ending):
-        mapper.end_with(zone, cards)
     return [one for one in mapper.maps if one.aims]
 
 
@@ -138,14 +135,6 @@ class _Mapper:
                 self._hold([slot], cards, least, most)
             case clues.Gathered():
                 self._gather()
-
-    def end_with(self, zone: int, cards: Sequence[int]) -> None:
-        faces = [self._rules.notation.faces[card] for card in cards]
-        if not self._is_pile[zone]:
-            self.add(clues.Revealed(tuple(faces), zone), 0)
-        elif not self._sees[zone]:
-            for slot, face in zip(self._zones[zone], faces, strict=True):
-                self._see(slot, face)
 
     def _move(self, moved: clues.Moved, turn: int) -> None:
         faces, source, count = moved.cards, self._zones[moved.source], len(moved.cards)

@@ -7,7 +7,6 @@ cards are routed again, as wires are on a chip.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
 from random import Random
 
 from tabletop.card_sets import members
@@ -24,22 +23,21 @@ Ways = list[tuple[int, list[tuple[Parcel, list[Limit]]]]]
 
 
 class Planner:
-    def __init__(self, record: Record, ending: Sequence[Sequence[int]] = ()) -> None:
+    def __init__(self, record: Record) -> None:
         self._cards = len(record.rules.program.cards)
-        self._maps = [(one, _ways_of(one)) for one in maps_of(record, ending)]
-        self.work = 0
+        self._maps = [(one, _ways_of(one)) for one in maps_of(record)]
 
-    def guesses(self, random: Random) -> Guesses:
-        """Where no routes are found in time, some clues are broken, for a replay to find."""
-        guesses = Guesses(random, self._cards)
+    def guesses(self, random: Random) -> tuple[Guesses, int]:
+        """With the work that it took. If no routes are found in time, some clues are broken."""
+        guesses, work = Guesses(random, self._cards), 0
         for map, ways in self._maps:
             router = _Router(map, ways, random)
             held = router.routed()
-            self.work += router.work
+            work += router.work
             for address, slots in map.aims:
                 left = {one: in_any_order(held[one], random) for one in parcels_of(slots)}
                 guesses.favour(address, [left[s.parcel].pop() for s in slots if left[s.parcel]])
-        return guesses
+        return guesses, work
 
 
 def _ways_of(map: Map) -> dict[int, Ways]:

@@ -23,10 +23,13 @@ class Record:
     first: int  # the index of its first turn in the memory
     turns: tuple[Turn, ...]
     opening: Unknowns | None  # the game after the first turn, which is then not replayed
+    can_replay: bool = True  # as in `Memory`
 
     @classmethod
     def of(cls, memory: Memory) -> Record:
         rules = memory.rules
+        if not memory.can_replay:
+            return cls(rules, 0, tuple(memory.turns), None, can_replay=False)
         for back, turn in enumerate(reversed(memory.turns)):
             if turn.restart:
                 known = knowledge_after(rules, None, [turn])

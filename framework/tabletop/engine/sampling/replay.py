@@ -130,9 +130,9 @@ class Replayer(Recorder):
         if not alike:
             raise Mismatch(MOVE, seen, legal)
         move = self._guesser.move((self._number, MOVE, 0), alike) if alike[1:] else alike[0]
-        if not self._lenient and (made := self.observer.move(self.choice(move))) is not seen:
-            if made != seen:
-                raise Mismatch(MOVE, seen, legal)
+        made = seen if self._lenient else self.observer.move(self.choice(move))
+        if made is not seen and made != seen:
+            raise Mismatch(MOVE, seen, legal)
         self.make(move)
         return len(alike) / len(legal)
 
@@ -175,12 +175,13 @@ class Replayer(Recorder):
         return self._guesser.number((self._number, self._moment, self._draws), bound)
 
     def shuffled(self, pile: tuple[int, ...]) -> tuple[int, ...]:
-        if self._lenient:  # it does not count what is shown
-            self._moment += 1
-        elif faces := self.record.hindsight[self._number].orders.get(self._moment):
-            if sorted(faces) == [self._faces[card] for card in sorted(pile)]:
-                places = sorted(range(len(faces)), key=faces.__getitem__)
-                return tuple([card for _, card in sorted(zip(places, sorted(pile), strict=True))])
+        self._moment += self._lenient  # since that counts nothing else
+        seen = (
+            None if self._lenient else self.record.hindsight[self._number].orders.get(self._moment)
+        )
+        if seen and sorted(seen) == [self._faces[card] for card in sorted(pile)]:
+            places = sorted(range(len(seen)), key=seen.__getitem__)
+            return tuple([card for _, card in sorted(zip(places, sorted(pile), strict=True))])
         return self.shuffled_at((self._number, self._moment, SHUFFLE), pile)
 
     def shuffled_at(self, address: Address, pile: tuple[int, ...]) -> tuple[int, ...]:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import accumulate, count
-from math import ceil
+from itertools import accumulate, islice
 from random import Random
 
 from tabletop.backends.machine import InspectableMachine
@@ -17,29 +17,17 @@ from tabletop.engine.knowledge.memory import Memory
 from tabletop.engine.knowledge.redaction import UNKNOWN_SITE, has_only_cards_hidden
 from tabletop.engine.knowledge.unknowns import Unknowns, unknowns_of
 from tabletop.engine.moves.move import Move
-from tabletop.engine.sampling.blame import progress
-from tabletop.engine.sampling.chain import Chain
 from tabletop.engine.sampling.dealer import Dealer
 from tabletop.engine.sampling.enumeration import every_world
 from tabletop.engine.sampling.fallback import with_secrets_of
-from tabletop.engine.sampling.guesses import Attempt, Guesses, attempted
-from tabletop.engine.sampling.mending import mended
-from tabletop.engine.sampling.planner import Planner
+from tabletop.engine.sampling.finder import WORK_TO_FIND, Finder
+from tabletop.engine.sampling.guesses import Attempt
 from tabletop.engine.sampling.record import Record
-from tabletop.engine.sampling.replay import Mismatch, Replayer
 
 # A game counts as small, and gets exact odds, with so few cards in all or so few moved unseen.
 _FEW_CARDS = 12
 _FEW_UNSEEN = 6
 
-# Work is counted as a replay counts it. A unit takes some microseconds.
-_WORK_TO_FIND = 500_000  # once for a view
-_WORK_A_STALL = 12_000  # with nothing gained, after which it starts again from a new plan
-_WORK_A_SAMPLE = 2_000  # to find a game of its own, and as much again to walk on from there
-_STEPS_A_SAMPLE = 80
-_STEPS_BETWEEN = 5
-_TRIAL_LEAPS = 40
-_LAST_TURNS = 12
 _TRIES = 500  # deals drawn in search of one that offers the right moves
 
 
@@ -52,26 +40,27 @@ class Sampler:
     def draw(self, random: Random) -> tuple[Snapshot, InspectableMachine[Move]]:
         """A game with fresh chance to come, and a machine that holds it."""
         machine, legal = self._rules.machine(), self._memory.turns[-1].sight.legal
-        for _ in range(_TRIES):
-            world = self._world(random)
-            world = replace(world, hand_key=random.getrandbits(64), stream=random.getrandbits(64))
-            try:
-                if world.site != UNKNOWN_SITE:
-                    machine.load(world)
-            except RulesError:
+        for world in islice(self._worlds(random), _TRIES):
+            if world.site == UNKNOWN_SITE:
                 continue
-            if world.site != UNKNOWN_SITE and (not legal or tuple(machine.legal) == legal):
-                return world, machine
+            world = replace(world, hand_key=random.getrandbits(64), stream=random.getrandbits(64))
+            with suppress(RulesError):
+                machine.load(world)
+                if not legal or tuple(machine.legal) == legal:
+                    return world, machine
         place = self._rules.program.choices[max(0, self._seen.site)].place
         raise error(f"none of {_TRIES} possible deals offers the same moves at this choice", place)
 
-    def _world(self, random: Random) -> Snapshot:
-        if self.only_deals:
-            return self.dealer.draw(random)
-        if self.listed:
+    def _worlds(self, random: Random) -> Iterator[Snapshot]:
+        """Only a dealt or a loose one can fail to offer the right moves."""
+        while self.only_deals:
+            yield self.dealer.draw(random)
+        while self.listed:
             worlds, totals = self.listed
-            return random.choices(worlds, cum_weights=totals)[0]
-        return self.game_of(next(self.guesses(random)), random)
+            yield random.choices(worlds, cum_weights=totals)[0]
+        attempt = next(self.finder.fair(random))
+        while True:
+            yield self.game_of(attempt, random)
 
     def game_of(self, attempt: Attempt, random: Random) -> Snapshot:
         """The game that an attempt ended in, or else a looser one."""
@@ -80,7 +69,9 @@ class Sampler:
         dealt = self.dealer.draw(random)
         if has_only_cards_hidden(self._memory, dealt):
             return dealt
-        return with_secrets_of(attempt, self.record, dealt, self._memory.unknown_variables())
+        return with_secrets_of(
+            attempt, self.record, dealt, self._memory.unknown_variables(), random
+        )
 
     @cached_property
     def only_deals(self) -> bool:
@@ -116,73 +107,13 @@ class Sampler:
             return None
         return [*worlds.chances], [*accumulate(chance for _, chance in worlds.chances.values())]
 
-    def rough_guess(self, random: Random) -> Attempt:
-        """With little care for the odds. It has a mismatch only if none that fits can be found."""
-        attempt = self._tried(Replayer(self.record), random, _WORK_A_SAMPLE)
-        return self.first_found if attempt.mismatch and not self.first_found.mismatch else attempt
-
-    def near(self, attempt: Attempt, random: Random) -> Attempt:
-        """One that differs only in the last few turns, which is quick to find."""
-        record = self.record
-        chain = Chain(Replayer(record), attempt, random, since=len(record.turns) - _LAST_TURNS)
-        chain.walk(_LAST_TURNS, _WORK_A_SAMPLE // 4)
-        return chain.attempt
-
-    def guesses(self, random: Random) -> Iterator[Attempt]:
-        """Each by its proper chance. After the first, each is not far from the one before."""
-        while (attempt := self.rough_guess(random)).mismatch:
-            yield attempt
-        chain, (leaps, one_will_do) = Chain(Replayer(self.record), attempt, random), self._leaps
-        steps = _STEPS_BETWEEN * 2 if leaps else _STEPS_A_SAMPLE
-        while True:
-            chain.walk(steps, _WORK_A_SAMPLE)
-            for _ in range(leaps):
-                if chain.leap() and one_will_do:
-                    break
-            yield chain.attempt
-            steps, leaps = 1 if leaps else _STEPS_BETWEEN, min(leaps, _STEPS_BETWEEN)
-
-    @cached_property
-    def _leaps(self) -> tuple[int, bool]:
-        """How many leave a chain's start far behind, if few do; and if any that fits is enough."""
-        if self.record.work * _TRIAL_LEAPS > _WORK_A_SAMPLE or self.first_found.mismatch:
-            return 0, False
-        chain = Chain(Replayer(self.record), self.first_found, Random(0))
-        odds = [chain.leap() for _ in range(_TRIAL_LEAPS)]
-        share = sum(min(1, one) for one in odds) / _TRIAL_LEAPS
-        leaps = ceil(6 / share) if share else 0
-        return leaps * (leaps <= _STEPS_A_SAMPLE), {*odds} <= {0, 1}
-
-    @cached_property
-    def first_found(self) -> Attempt:
-        replayer, random = Replayer(self.record), Random(0)
-        best = attempt = self._tried(replayer, random, _WORK_TO_FIND)
-        for tries in count(2):
-            if not attempt.mismatch or replayer.work >= _WORK_TO_FIND or not any(attempt.used):
-                break
-            # Most tries are given up soon, and a few late, since either may be what is needed.
-            work = _WORK_TO_FIND - replayer.work
-            attempt = self._tried(replayer, random, work, tries & -tries, best)
-            best = max(attempt, best, key=progress)
-        return best
-
-    def _tried(
-        self,
-        replayer: Replayer,
-        random: Random,
-        work: int,
-        patience: int = 1,
-        earlier: Attempt | None = None,
-    ) -> Attempt:
-        if not self._memory.can_replay:
-            return Attempt(Guesses(random, len(self._rules.program.cards)), [], [], [], Mismatch(0))
-        before = self._planner.work
-        guesses = self._planner.guesses(random)
-        guesses.numbers = earlier.guesses.numbers.copy() if earlier else {}
-        attempt = attempted(replayer, guesses)
-        replayer.work += self._planner.work - before
-        return mended(replayer, attempt, random, work, patience * _WORK_A_STALL)
-
-    @cached_property
-    def _planner(self) -> Planner:
-        return Planner(self.record)
+    @property
+    def finder(self) -> Finder:
+        """Each view of one moment shares it."""
+        memory = self._memory
+        finder: Finder
+        turns, finder = memory.carried.get("finder", (0, None))
+        if turns != len(memory.turns):
+            finder = Finder(self.record, WORK_TO_FIND if memory.can_replay else 0)
+            memory.carried["finder"] = len(memory.turns), finder
+        return finder

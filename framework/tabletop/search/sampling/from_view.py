@@ -51,7 +51,7 @@ class WorldSource:
                 yield PossibleWorlds(worlds[number]), times
         elif self._needs_each_replayed:
             parts = _parts(count, min(count, _MOST_REPLAYED))
-            attempts = islice(sampler.guesses(random), len(parts))
+            attempts = islice(sampler.finder.fair(random), len(parts))
             games = [sampler.game_of(attempt, random) for attempt in attempts]
             yield from zip(map(PossibleWorlds, games), parts, strict=True)
         else:
@@ -63,13 +63,13 @@ class WorldSource:
     @cached_property
     def _needs_each_replayed(self) -> bool:
         sampler = self._sampler
-        if sampler.record.work > _SHORT_RECORD or sampler.first_found.mismatch:
+        if sampler.record.work > _SHORT_RECORD or sampler.finder.first.mismatch:
             return sampler.record.work <= _SHORT_RECORD
-        return not LeewayFinder(sampler.record).of(sampler.first_found, Random(0)).is_all
+        return not LeewayFinder(sampler.record).of(sampler.finder.first, Random(0)).is_all
 
     def _guessing(self) -> Iterator[PossibleWorlds]:
         sampler, random = self._sampler, Random(0)
-        finder, attempt = LeewayFinder(sampler.record), sampler.first_found
+        finder, attempt = LeewayFinder(sampler.record), sampler.finder.first
         while attempt.mismatch:
             yield self._dealt_from(sampler.game_of(attempt, random))
         while True:
@@ -82,8 +82,8 @@ class WorldSource:
                     if leeway[card] != 1 << card
                 ]
                 yield PossibleWorlds(game, places)
-                attempt = sampler.near(attempt, random)
-            attempt = sampler.rough_guess(random)
+                attempt = sampler.finder.near(attempt, random)
+            attempt = sampler.finder.rough(random)
 
     @cached_property
     def _dealt(self) -> PossibleWorlds:
@@ -96,7 +96,7 @@ class WorldSource:
             for cell, free in enumerate(unknowns.free)
         ]
         for demand in unknowns.demands[MOST_DEMANDS:]:
-            # One card that meets it stays where it is, which loses some worlds but adds no false one.
+            # One card that meets it stays put, which loses some worlds but adds no false one.
             held = ((cell, card) for cell in demand.zones for card in game.zones[cell])
             home, card = next((cell, card) for cell, card in held if demand.cards >> card & 1)
             allowed = [c if cell == home else c & ~(1 << card) for cell, c in enumerate(allowed)]
