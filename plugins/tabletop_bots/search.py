@@ -14,6 +14,7 @@ _DEFAULT_MS = 50
 _MOST_CANDIDATES = 20
 _RATING_WORTH = 1.5  # a unit of rating, in playouts that come out one standard deviation better
 _WORST_RATING = 6  # below the favourite's. The policy has seldom tried such a move.
+_MOST_WARM_UP = 0.25  # of the time for a move, that the first world counts for
 _QUIET_SECONDS = 0.5  # of training, before its progress is shown
 
 
@@ -62,6 +63,7 @@ class Search:
             self._train(engine, view)
         contest = _Contest(engine, view, self._random)
         if self._playouts is None:
+            contest.warm_up(self._seconds)
             contest.run(self._seconds, lambda: time.perf_counter() - contest.began)
         else:
             contest.run(self._playouts, lambda: contest.playouts)
@@ -97,12 +99,24 @@ class _Contest:
         self._engine, self._view, self._luck = engine, view, luck
         self._ratings = dict(zip(view.legal_moves(), engine.ratings(view), strict=True))
         self._least_rating = max(self._ratings.values()) - _WORST_RATING
+        self._each = 0.0  # the cost of a playout, if it is known before the first round
         self._noise = 0.0  # the standard deviation of the gap between two moves in one world
         self._alive = _shortlist(self._ratings)  # best first
         self._results: dict[tabletop.Move, list[float]] = {move: [] for move in self._alive}
 
+    def warm_up(self, seconds: float) -> None:
+        """The first world may take a search of its own, which must not leave no time for others."""
+        if seconds > 0:
+            before = time.perf_counter()
+            self._play(1)
+            now = time.perf_counter()
+            if now - self.began > seconds * _MOST_WARM_UP:
+                self.began = now - seconds * _MOST_WARM_UP
+            else:
+                self._each = (now - before) / len(self._alive)
+
     def run(self, budget: float, spent: Callable[[], float]) -> None:
-        rounds, each = max(1, math.ceil(math.log2(len(self._alive)))), 0.0
+        rounds, each = max(1, math.ceil(math.log2(len(self._alive)))), self._each
         for left in range(rounds, 0, -1):
             until = spent() + (budget - spent()) / left
             while (room := until - spent()) > each * len(self._alive) / 2:

@@ -2,23 +2,26 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import islice
+from itertools import count, islice
 from random import Random
 
 import pytest
+from secrecy_rig import trial as rig
 from secrecy_rig.every_game import every_game, scripted_chance
 from secrecy_rig.forms import DECKS, FORMS
 from secrecy_rig.frequencies import unfairness
 from secrecy_rig.groups import groups_of
 from secrecy_rig.rulesets import Ruleset, ruleset
-from secrecy_rig.trial import THOROUGH, try_ruleset, try_seed
+from secrecy_rig.trial import QUICK, THOROUGH, try_ruleset, try_seed
 from secrecy_rig.worlds import Worlds
 
 import tabletop
+from tabletop.engine.sampling import sampler
+from tabletop.search.sampling import from_view
 
 CHUNK = 20
 FIRST_SEEDS = [
-    pytest.param(first, marks=[pytest.mark.slow] * (first >= 60)) for first in range(0, 300, CHUNK)
+    pytest.param(first, marks=[pytest.mark.slow] * (first >= 40)) for first in range(0, 300, CHUNK)
 ]
 
 # A plain deal, which the checks must pass unless the engine is sabotaged.
@@ -48,6 +51,23 @@ def test_no_secret_leaks_and_every_sample_could_have_happened(first, tmp_path):
         pytest.fail(f"seeds {seeds} fail, such as {failed[0].report()}", pytrace=False)
     skipped = [trial.report() for trial in trials if trial.skipped]
     assert len(skipped) <= CHUNK // 10, "\n".join(skipped)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("way", ["replayed", "dealt", "with leeway"])
+def test_the_ways_of_large_games_give_only_possible_samples_too(way, tmp_path, monkeypatch):
+    """Their odds are rough, so those are not compared."""
+    monkeypatch.setattr(rig, "unfairness", lambda chances, draw: draw(10) and None)
+    if way != "dealt":
+        monkeypatch.setattr(sampler.Sampler, "listed", None)
+    if way != "replayed":
+        monkeypatch.setattr(sampler, "_FEW_CARDS", -1)
+        monkeypatch.setattr(sampler, "_FEW_UNSEEN", -1)
+    monkeypatch.setattr(from_view, "_SHORT_RECORD", 0)
+    with_cards = (rules for rules in map(ruleset, count(1000)) if rules.deck)
+    for rules in islice(with_cards, 30):
+        tried = try_ruleset(rules, tmp_path, effort=QUICK, with_bots=way == "with leeway")
+        assert not tried.findings, tried.report()
 
 
 # The generator and the list of games
@@ -80,7 +100,7 @@ def test_the_listed_games_are_those_of_ordinary_random_play(seed, tmp_path):
     assert chances.total() == 1
     assert set(played) <= set(chances)
     unused = iter(played)
-    assert unfairness(chances, lambda count: islice(unused, count)) is None
+    assert unfairness(chances, lambda many: islice(unused, many)) is None
 
 
 @pytest.mark.parametrize("seed", [seed for seed in range(8) if "told" not in ruleset(seed).text])

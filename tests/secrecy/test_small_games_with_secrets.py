@@ -244,6 +244,7 @@ LARGE = {
     ),
 }
 CASES = SMALL | LARGE
+NAMES = [*SMALL, *(pytest.param(name, marks=pytest.mark.slow) for name in LARGE)]
 
 
 @pytest.fixture(scope="module")
@@ -291,7 +292,7 @@ def assert_fits(found, odds, independent):
         assert found[secret] / found.total() == pytest.approx(chance, abs=margin), (secret, found)
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", NAMES)
 def test_samples_have_the_true_odds(name, game_of):
     view = next(at_the_guess(game_of(name), CASES[name])).view(0)
     samples = [view.sample(seed) for seed in range(CASES[name].samples)]
@@ -299,7 +300,7 @@ def test_samples_have_the_true_odds(name, game_of):
     assert all(sample.view(0) == view for sample in samples[:5])
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", NAMES)
 def test_playouts_have_the_true_odds(name, game_of):
     game, worlds = game_of(name), 4000
     view = next(at_the_guess(game, CASES[name])).view(0)
