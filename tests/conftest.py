@@ -10,6 +10,7 @@ import tabletop
 from tabletop import registry
 from tabletop.cli import main
 from tabletop.compiler.ir.passes import inline
+from tabletop.engine.sampling import finder, sampler
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -84,3 +85,10 @@ def cli(capsys, monkeypatch):
         return SimpleNamespace(status=status, out=out, err=err)
 
     return cli
+
+
+@pytest.fixture
+def short_searches(monkeypatch):
+    """For tests that draw many samples, and hold of loose ones too."""
+    monkeypatch.setattr(sampler, "WORK_TO_FIND", 1_000)
+    monkeypatch.setattr(finder, "_WORK_A_SAMPLE", 200)

@@ -1,5 +1,6 @@
 """`check` and `check_game` compare two real games that look the same to a seat."""
 
+import re
 from random import Random
 
 import pytest
@@ -74,7 +75,7 @@ def test_a_leak_in_the_legal_moves_fails_both_checks_but_plays_with_a_warning(tm
         check_game(path)
     checked = cli("check", path)
     assert checked.status == 1
-    assert "`answer` takes it from `hand`" in checked.err
+    assert re.search(r"`c` takes it from `hand`.*\n.*`answer` takes it from `c`", checked.err)
     for command in (("play", path, "--seats", "random"), ("simulate", path, "--games", "3")):
         played = cli(*command)
         assert played.status == 0

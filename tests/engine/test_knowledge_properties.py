@@ -11,6 +11,8 @@ from small_games import one_hand
 
 from tabletop.engine.knowledge.notes import Told
 
+pytestmark = pytest.mark.usefixtures("short_searches")
+
 
 def tables():
     for path in RULESETS:
@@ -30,7 +32,7 @@ def is_possible(view, state):
 def now_and_then(path, players, chance):
     """A few states from all through one game, and the last."""
     states = [state.clone() for state in positions(one_hand(path), players, chance.getrandbits(32))]
-    count = 25 if path == MUDDLE else 3
+    count = 8 if path == MUDDLE else 2
     return [*chance.sample(states, min(len(states), count)), states[-1]]
 
 

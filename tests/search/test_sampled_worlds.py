@@ -25,6 +25,7 @@ def sampled(view, count, seed=0):
 
 
 @every_table
+@pytest.mark.usefixtures("short_searches")
 def test_every_world_fits_what_the_seat_knows(path, players):
     for state in choices(one_hand(path), players, every=7, most=90):
         view, rules = state.view(state.to_move), state._rules
@@ -39,6 +40,7 @@ def test_every_world_fits_what_the_seat_knows(path, players):
 
 
 @every_table
+@pytest.mark.usefixtures("short_searches")
 def test_the_policy_rates_moves_alike_whatever_is_hidden(path, players):
     playouts = tabletop.Playouts(one_hand(path), players, training=0)
     playouts.train()

@@ -26,7 +26,8 @@ from tabletop.engine.sampling.replay import Replayer
 from tabletop.engine.state import State
 from tabletop.engine.view import View
 
-_WORK = 5_000  # to find the second game
+WORK_A_SEARCH = 3_000  # for a game that fits a view. See `Finder`.
+_SHORT_RECORD = 100
 _MOVES_TRIED = (0, 1, 2, 4, 9, 20)
 
 
@@ -45,7 +46,7 @@ def look_alike(view: View, random: Random) -> tuple[View, Snapshot] | None:
     if memory.haze is Haze.END:
         return None  # only a real game is checked for whether its starter was shown
     record = Record(memory.rules, 0, tuple(memory.turns), None)
-    attempt = Finder(record, _WORK).rough(random)
+    attempt = Finder(record, WORK_A_SEARCH).rough(random)
     if attempt.mismatch:
         return None
     taken, world = _Retelling(record).of(attempt), attempt.machines[-1].snapshot()
@@ -67,7 +68,9 @@ def difference(
         "`whereabouts`": lambda one: one.whereabouts,
         "clues for its samples": lambda one: [turn.clues for turn in one._memory.turns],
     }
-    if view._sampler.record.work <= _WORK // 50:  # a longer game's follow from its clues
+    if view._sampler.record.work <= _SHORT_RECORD:  # a longer game's follow from its clues
+        for one in (view, other):
+            one._sampler.limit_work(WORK_A_SEARCH)
         answers["samples"] = lambda one: face_up(one.sample(seed))
     for name, answer in answers.items():
         if answer(view) != answer(other):

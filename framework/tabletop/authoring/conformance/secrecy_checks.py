@@ -9,7 +9,7 @@ from random import Random
 
 from tabletop.authoring.conformance.failures import during, require
 from tabletop.authoring.face_up import all_cards, face_up, label
-from tabletop.authoring.look_alike import difference, refusal_of
+from tabletop.authoring.look_alike import WORK_A_SEARCH, difference, refusal_of
 from tabletop.cards import Card
 from tabletop.compiler.ir.types import Family
 from tabletop.engine.events import Address
@@ -23,6 +23,7 @@ def check_secrecy(state: State, wrong_moves: Sequence[str], random: Random) -> N
     for seat in (state.to_move, random.choice(others)):
         with during("a spectator" if seat is None else f"seat {seat}"):
             view = state.view(seat)
+            view._sampler.limit_work(WORK_A_SEARCH)
             _check_view(state, view)
             data = view.to_json()
             require(

@@ -20,6 +20,7 @@ from tabletop.engine.sampling.replay import Replayer
 WORK_TO_FIND = 500_000  # once for a record
 _WORK_A_STALL = 12_000  # with nothing gained, after which it starts again from a new plan
 _WORK_A_SAMPLE = 2_000  # to find a game of its own, and as much again to walk on from there
+_LONG_RECORD = 500
 
 _STEPS_A_SAMPLE = 80
 _STEPS_BETWEEN = 5
@@ -40,12 +41,13 @@ class Finder:
     def first(self) -> Attempt:
         replayer, random = self._replayer(self._record), Random(0)
         best = attempt = self._tried(replayer, random, self._work)
+        # Starting again seldom helps with a long record, so that gets less of the work.
+        most = int(self._work * max(0.1, min(1, _LONG_RECORD / self._record.work) ** 3))
         for tries in count(2):
-            if not attempt.mismatch or replayer.work >= self._work or not any(attempt.used):
+            if not attempt.mismatch or replayer.work >= most or not any(attempt.used):
                 break
             # Most tries are given up soon, and a few late, since either may be what is needed.
-            work = self._work - replayer.work
-            attempt = self._tried(replayer, random, work, tries & -tries, best)
+            attempt = self._tried(replayer, random, most - replayer.work, tries & -tries, best)
             best = max(attempt, best, key=progress)
         return best
 

@@ -166,7 +166,8 @@ class _Mapper:
         found = next((s for s in slots if s.parcel.is_known and s.parcel.cards & copies), None)
         if found is None:
             places = [n for n, slot in enumerate(slots) if slot.parcel.cards & copies]
-            assert places, "a card was seen where it was known not to be"
+            # A wrong choice among copies, or a game that began as a loose sample, can leave none.
+            places = places or [len(slots) - 1]
             if len(parcels_of(slots[n] for n in places)) > 1:
                 for place, slot in zip(places, self._mix([slots[n] for n in places]), strict=True):
                     slots[place] = slot

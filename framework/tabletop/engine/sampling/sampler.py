@@ -111,9 +111,11 @@ class Sampler:
     def finder(self) -> Finder:
         """Each view of one moment shares it."""
         memory = self._memory
-        finder: Finder
-        turns, finder = memory.carried.get("finder", (0, None))
-        if turns != len(memory.turns):
-            finder = Finder(self.record, WORK_TO_FIND if memory.can_replay else 0)
-            memory.carried["finder"] = len(memory.turns), finder
+        if memory.carried.get("finder", (0, None))[0] != len(memory.turns):
+            self.limit_work(WORK_TO_FIND if memory.can_replay else 0)
+        finder: Finder = memory.carried["finder"][1]
         return finder
+
+    def limit_work(self, work: int) -> None:
+        """For checks that draw many samples, and do as well with loose ones."""
+        self._memory.carried["finder"] = len(self._memory.turns), Finder(self.record, work)
