@@ -41,9 +41,13 @@ def unknowns_of(rules: Rulebook, seat: int | None, known: Knowledge, seen: Snaps
             zones[zone] = tuple(NONE if pin is None else number[pin] for pin in known.pins[zone])
             tracked &= ~known.pinned(zone)
 
+    homes: dict[int, tuple[int, ...]] = dict.fromkeys(members(tracked), ())
+    for zone in hidden_zones:
+        for card in members(known.maybe[zone] & tracked):
+            homes[card] += (zone,)
     return Unknowns(
         replace(seen, zones=tuple(zones)),
         tuple(cards.count(NONE) for cards in zones),
-        tuple((number[card], known.zones_of(card)) for card in members(tracked)),
+        tuple([(number[card], zones) for card, zones in homes.items()]),
         tuple(demand._replace(cards=demand.cards & unseen) for demand in known.demands),
     )

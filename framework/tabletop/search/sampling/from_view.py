@@ -12,7 +12,6 @@ from functools import cached_property
 from itertools import islice
 from random import Random
 
-from tabletop.card_sets import set_of
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.compiler.ir.types import NONE
 from tabletop.engine.sampling.leeway import LeewayFinder
@@ -91,10 +90,10 @@ class WorldSource:
 
     def _dealt_from(self, game: Snapshot) -> PossibleWorlds:
         unknowns = self._sampler.unknowns
-        allowed = [
-            set_of(card for card, cells in unknowns.cards if cell in cells) if free else 0
-            for cell, free in enumerate(unknowns.free)
-        ]
+        allowed = [0] * len(unknowns.free)
+        for card, cells in unknowns.cards:
+            for cell in cells:
+                allowed[cell] |= 1 << card
         for demand in unknowns.demands[MOST_DEMANDS:]:
             # One card that meets it stays put, which loses some worlds but adds no false one.
             held = ((cell, card) for cell in demand.zones for card in game.zones[cell])

@@ -9,6 +9,7 @@ from __future__ import annotations
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from tabletop.backends.wasm import chance, snapshots
@@ -24,6 +25,7 @@ MOST_DEMANDS = 64
 # pile; the demands that it could meet; and then the set of cards that it allows.
 _CARD, _FIRST, _WRITTEN, _SET, _ENTRY, _MEETS, _ALLOWED = range(0, 56, 8)
 _LONGEST_RING = 8
+_WORD = struct.Struct("<Q")
 
 
 class Place(NamedTuple):
@@ -56,25 +58,35 @@ class Sampler:
         self._meets = layout.reserve(cards * 8)  # by card, the demands that it could meet
         self._ring = layout.reserve(8 * _LONGEST_RING)
         self._unused = layout.reserve(8)  # the entry of a place that is in no pile
-        self._cells = [(zone, index) for zone in program.zones for index in range(zone.size)]
+        self._place = struct.Struct(f"<{_ALLOWED // 8 + layout.words}Q")
+        self._addresses = [  # by zone cell, those of its set and of any pile
+            (
+                self.world + layout.cells[zone] + 8 * index * layout.words,
+                self.world + layout.piles[zone] + index * layout.pile_size
+                if zone.ordered
+                else None,
+            )
+            for zone in program.zones
+            for index in range(zone.size)
+        ]
 
     def load(self, memory: memoryview, possible: PossibleWorlds) -> None:
         layout = self._layout
         state = snapshots.encode(layout, possible.snapshot)
         memory[self._first_world : self._first_world + len(state)] = state
         demands, end = list(enumerate(possible.demands)), self._places
+        split = cache(layout.split)
         for cell, position, allowed in possible.places:
-            card, (zone, index) = possible.snapshot.zones[cell][position], self._cells[cell]
-            cards = self.world + layout.cells[zone] + 8 * index * layout.words
-            entry = self._unused
-            if zone.ordered:
-                pile = self.world + layout.piles[zone] + index * layout.pile_size
-                entry = pile + position * layout.card_size
-            meets = sum(1 << n for n, (_, cells) in demands if cell in cells)
-            words = card, card, card, cards, entry, meets, *layout.split(allowed)
-            struct.pack_into(f"<{len(words)}Q", memory, end, *words)
-            met = sum(1 << n for n, (wanted, _) in demands if wanted >> card & 1)
-            struct.pack_into("<Q", memory, self._meets + 8 * card, met)
+            card, (cards, pile) = possible.snapshot.zones[cell][position], self._addresses[cell]
+            entry = self._unused if pile is None else pile + position * layout.card_size
+            meets = met = 0
+            for number, (wanted, cells) in demands:
+                meets |= (cell in cells) << number
+                met |= (wanted >> card & 1) << number
+            self._place.pack_into(
+                memory, end, card, card, card, cards, entry, meets, *split(allowed)
+            )
+            _WORD.pack_into(memory, self._meets + 8 * card, met)
             end += self._place_size
         struct.pack_into("<2Q", memory, self._places_end, end, (1 << len(demands)) - 1)
 
