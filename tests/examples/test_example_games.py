@@ -7,6 +7,7 @@ from paths import ROOT
 EXAMPLES = ROOT / "examples"
 GAMES = [
     EXAMPLES / "golf.rules",
+    EXAMPLES / "thief.rules",
     *EXAMPLES.glob("variants/*.rules"),
     *EXAMPLES.glob("custom_deck/*.rules"),
 ]
