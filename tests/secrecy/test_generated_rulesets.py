@@ -16,6 +16,7 @@ from secrecy_rig.trial import QUICK, THOROUGH, try_ruleset, try_seed
 from secrecy_rig.worlds import Worlds
 
 import tabletop
+from tabletop.engine.rulebook import Rulebook
 from tabletop.engine.sampling import sampler
 from tabletop.search.sampling import from_view
 
@@ -53,6 +54,13 @@ def test_no_secret_leaks_and_every_sample_could_have_happened(first, tmp_path):
     assert len(skipped) <= CHUNK // 10, "\n".join(skipped)
 
 
+# An open variable that shows how far a secret loop has got; and `position` of one of two copies.
+@pytest.mark.parametrize("seed", [2231, 2348])
+def test_rulesets_that_few_seeds_give(seed, tmp_path):
+    trial = try_seed(seed, tmp_path, THOROUGH)
+    assert trial.counts["groups"] and not trial.findings, trial.report()
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("way", ["replayed", "dealt", "with leeway"])
 def test_the_ways_of_large_games_give_only_possible_samples_too(way, tmp_path, monkeypatch):
@@ -61,7 +69,7 @@ def test_the_ways_of_large_games_give_only_possible_samples_too(way, tmp_path, m
     if way != "dealt":
         monkeypatch.setattr(sampler.Sampler, "listed", None)
     if way != "replayed":
-        monkeypatch.setattr(sampler, "_FEW_CARDS", -1)
+        monkeypatch.setattr(Rulebook, "has_few_cards", False)
         monkeypatch.setattr(sampler, "_FEW_UNSEEN", -1)
     monkeypatch.setattr(from_view, "_SHORT_RECORD", 0)
     with_cards = (rules for rules in map(ruleset, count(1000)) if rules.deck)

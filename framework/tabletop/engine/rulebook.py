@@ -18,6 +18,8 @@ from tabletop.engine.moves.notation import Notation
 from tabletop.engine.moves.parser import MoveParser
 from tabletop.engine.survey import Survey
 
+_FEW_CARDS = 12
+
 
 class Owner(Protocol):
     """The `Game`, as far as anything below it may know. A pickle finds its rulebook through it."""
@@ -65,6 +67,18 @@ class Rulebook:
         for card, face in enumerate(self.notation.faces):
             of_face[face] |= 1 << card & self.program.in_play
         return tuple(of_face[face] for face in self.notation.faces)
+
+    @property
+    def tells_copies_apart(self) -> bool:
+        """Whether replays follow each copy of a card, which only a small deck can afford.
+
+        It can matter, since `position` and `move` take the copy with the lowest number.
+        """
+        return self.notation.has_copies and self.has_few_cards
+
+    @property
+    def has_few_cards(self) -> bool:
+        return self.program.in_play.bit_count() <= _FEW_CARDS
 
     @cached_property
     def same_rank(self) -> tuple[int, ...]:

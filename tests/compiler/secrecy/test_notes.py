@@ -55,7 +55,7 @@ COIN = "if random(1 to 2) == 1:|    "
         ("p.mark = p.left.mark", "hide 0"),
         ("random(players).mark = 3", "hide any"),
         ('n = random(1 to 6)|announce "{n}"|p.mark = n', "know 0"),
-        ("n = random(1 to 6)|total = n|p.mark = n", "told, know 0"),
+        ("n = random(1 to 6)|total = n|p.mark = n", "glimpse, know 0"),
         ("n = random(1 to 6)|" + COIN + 'announce "{n}"|p.mark = n', "unclear told, hide 0"),
         ("n = 0|" + COIN + "n = 1|p.mark = n", "hide 0"),
         (COIN + "set_mark(p.left)", "hide one"),
@@ -76,10 +76,10 @@ COIN = "if random(1 to 2) == 1:|    "
         ("for some in subsets(p.hand, 2):|    p.mark = 1", "peek hand, know 0"),
         ("ask p secretly:|    to stay|    to go:|        seat(1).mark = 1", "hide 1, hide 1"),
         ("total += stock.top.pips|total += 1", "peek stock"),
-        ("total = stock.top.pips|deal total to row|deal total to row", "peek stock, told"),
+        ("total = stock.top.pips|deal total to row|deal total to row", "peek stock, glimpse"),
         ("total = stock.top.pips|ask p to go|deal total to row", "peek stock"),
         ("p.score = stock.top.pips", "peek stock"),
-        ("repeat 2:|    deal total to row|    total = stock.top.pips", "told, peek stock"),
+        ("repeat 2:|    deal total to row|    total = stock.top.pips", "glimpse, peek stock"),
         ("move stock.top to row|move row to p.hand|reveal p.hand", ""),
         ("move row[random(1 to 2)] to p.hand", "unclear now, peek row unseen"),
         ("move [c for c in p.hand if c.pips > 9] to row", "peek hand, unclear told"),
@@ -104,7 +104,7 @@ COIN = "if random(1 to 2) == 1:|    "
 )
 def test_the_notes_of_some_rules(compiled, lines, expected):
     text = in_rules(lines.replace("p.mark =", "seat(0).mark ="), DECLARATIONS)
-    kinds = ir.Told | ir.Fact | ir.Peek | ir.Hide | ir.Unclear
+    kinds = ir.Told | ir.Glimpse | ir.Fact | ir.Peek | ir.Hide | ir.Unclear
     notes = [s for s in calls.statements(compiled(text).program.body) if isinstance(s, kinds)]
     assert ", ".join(map(in_words, notes)) == expected
 

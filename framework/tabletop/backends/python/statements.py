@@ -21,7 +21,7 @@ from tabletop.compiler.ir.program import Program
 
 _MOST_CHUNKS = 8
 
-Note = ir.Announce | ir.Reveal | ir.Told | ir.Fact | ir.Peek | ir.Hide | ir.Unclear
+Note = ir.Announce | ir.Reveal | ir.Told | ir.Glimpse | ir.Fact | ir.Peek | ir.Hide | ir.Unclear
 
 
 @dataclass
@@ -212,6 +212,8 @@ class Statements:
                 return f"reveal({values(cards)}, {self._cell(at)}, {values(to)})"
             case ir.Told(value, type):
                 return f"told({values(value)}, {constant(type)})"
+            case ir.Glimpse(variable, index):
+                return f"glimpse({variable.base:d} + {values(index)})"
             case ir.Fact(at, cards, least, most, position):
                 return f"fact({self._cell(at)}, {values(cards, least, most, position)})"
             case ir.Peek():

@@ -311,6 +311,14 @@ class Told:
     type: Type
 
 
+@immutable(slots=True)
+class Glimpse:
+    """The rules act on a variable that all see, so all learn it, even if it soon changes."""
+
+    variable: Variable
+    index: Expr
+
+
 # The next four help to guess at what is hidden. Unless it says otherwise, each stands only where
 # all know that it runs, and all can work out its operands, so it gives nothing away.
 
@@ -473,7 +481,7 @@ class Call:
 Statement = (
     Assign | Store | Draw | If | Block | Loop | Repeat | Exit | Call | Tick | Fail | EndHand
     | MoveCard | MoveCards | Deal | Shuffle | Gather
-    | Announce | Reveal | Told | Fact | Peek | Hide | Unclear | Trace
+    | Announce | Reveal | Told | Glimpse | Fact | Peek | Hide | Unclear | Trace
     | Offer | OfferCards | OfferRange | Refuse | Ask
 )  # fmt: skip
 Body = tuple[Statement, ...]

@@ -9,7 +9,7 @@ from typing import Any, assert_never
 
 from tabletop.compiler.ir import nodes as ir
 
-_SECRECY_NOTES = (ir.Told, ir.Fact, ir.Peek, ir.Hide, ir.Unclear)
+_SECRECY_NOTES = (ir.Told, ir.Glimpse, ir.Fact, ir.Peek, ir.Hide, ir.Unclear)
 NOTES = (ir.Announce, ir.Reveal, *_SECRECY_NOTES, ir.Trace)
 
 _LEAVES = frozenset({ir.Const, ir.Local})
@@ -107,7 +107,7 @@ def _parts(s: ir.Statement) -> tuple[ir.Expr | ir.At | None, ...]:
             return (s.at, s.cards, s.least, s.most, s.position)
         case ir.Peek():
             return (s.index, s.cards, s.position)
-        case ir.Hide():
+        case ir.Hide() | ir.Glimpse():
             return (s.index,)
         case ir.OfferCards():
             return (s.cards,)

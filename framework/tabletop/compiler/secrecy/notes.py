@@ -1,4 +1,4 @@
-"""Writes the notes that go before a read: `Told` for a variable, and `Peek` for a hidden zone."""
+"""Writes the notes that go before a read: `Glimpse` for a variable, and `Peek` for a zone."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ def tell_variables(flow: Flow, values: Iterable[ir.Expr]) -> ir.Body:
     for load in dict.fromkeys(reversed(loads)):  # an index comes before the cell that it picks
         variable, cells = load.variable, cells_of(load.variable, load.index)
         if taints.untold.get(variable, 0) & cells and not taints.of(load.index):
-            notes += safely(ir.Told(load, variable.type))
+            notes += safely(ir.Glimpse(variable, load.index))
             if not fold.can_fault(load.index):
                 now_known(flow, variable, cells)
     return tuple(notes)

@@ -49,7 +49,7 @@ def _seen_by_all(flow: Flow, store: ir.Store) -> ir.Body:
     is_open = not flow.control.is_secret and not taints.of(store.index)
     after: ir.Body = ()
     if is_open and isinstance(value, ir.Local) and taints.of(value):
-        after = (ir.Told(value, variable.type),)
+        after = notes.safely(ir.Glimpse(variable, store.index))
         flow.show(value)
     if not is_open or taints.of(value):
         taints.untold[variable] = taints.untold.get(variable, 0) | cells

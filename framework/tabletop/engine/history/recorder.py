@@ -24,7 +24,20 @@ class Recorder:
 
     def listen_to(self, machine: InspectableMachine[Move]) -> InspectableMachine[Move]:
         self.machine, machine.listener = machine, self
+        self._glimpsed: dict[tuple[int, int], None] = {}
         return machine
+
+    def end_turn(self) -> None:
+        """Tells each glimpsed value that the variable no longer shows."""
+        self.machine.listener = None
+        for cell, code in self._glimpsed:
+            variable, by_face = (
+                self.rules.variables.entries[cell].family,
+                self.rules.notation.by_face,
+            )
+            value = by_face(code, variable.type)
+            if value != by_face(self.machine.variables()[cell], variable.type):
+                self._take(notes.Told(variable.name, (cell, value)))
 
     def choice(self, move: Move) -> notes.Choice:
         """The note of a move that is about to be made."""
@@ -85,6 +98,9 @@ class Recorder:
 
     def told(self, code: int, type: Type) -> None:
         self._take(notes.Told(type.name, self.rules.notation.by_face(code, type)))
+
+    def glimpse(self, variable: int) -> None:
+        self._glimpsed[variable, self.machine.variables()[variable]] = None
 
     def fact(self, zone: int, cards: int, least: int, most: int, position: int | None) -> None:
         cards &= self.rules.program.in_play

@@ -26,7 +26,7 @@ def noted(
     if move:
         taken.append(recorder.choice(move))
     run(machine)
-    machine.listener = None
+    recorder.end_turn()
     starters = [n for n, note in enumerate(taken) if isinstance(note, notes.Starter)]
     if starters and not _shows_starter(rules, taken[starters[0] :], before, run, machine.to_move):
         taken[starters[0]] = notes.Unclear("end")  # or the notes that follow would give it away

@@ -42,7 +42,9 @@ def hindsight_of(rules: Rulebook, turns: Sequence[Turn]) -> list[Hindsight]:
                 case clues.Holds(zone, cards, most=0, position=None):
                     barred[zone] |= cards & in_play
                 case clues.Shuffled(zone, moment) if zone in untouched:
-                    orders[moment] = untouched.pop(zone)
+                    order = untouched.pop(zone)
+                    if not rules.tells_copies_apart or len(set(order)) == len(order):
+                        orders[moment] = order
                 case clues.Gathered():
                     barred, seen, next_gather, untouched = [0 for _ in zones], 0, number, {}
             seen_here |= seen if next_gather == gather else 0

@@ -31,7 +31,7 @@ class Record:
         if not memory.can_replay:
             return cls(rules, 0, tuple(memory.turns), None, can_replay=False)
         for back, turn in enumerate(reversed(memory.turns)):
-            if turn.restart:
+            if turn.restart and not rules.tells_copies_apart:
                 known = knowledge_after(rules, None, [turn])
                 opening = unknowns_of(rules, turn.seat, known, turn.restart)
                 is_one_shuffle = len({zones for _, zones in opening.cards}) <= 1

@@ -93,8 +93,7 @@ class Replayer(Recorder):
                     self._take(showing)
         except RulesError:
             raise Mismatch(self._moment) from None
-        finally:
-            machine.listener = None
+        self.end_turn()
         if not self._lenient:
             if self._moment < len(turn.shown):
                 raise Mismatch(self._moment, turn.shown[self._moment])
@@ -154,14 +153,10 @@ class Replayer(Recorder):
 
     def deal(self, count: int, source: int, target: int) -> None:
         """Most of a replay can be cards dealt unseen, which need no note to be compared."""
-        if self._turn.shown[self._moment : self._moment + 1] == (
-            ((None,) * count, source, target, False),
-        ):
-            self._moment, self._draws, self._moved = (
-                self._moment + 1,
-                0,
-                self.machine.cards(source)[-count:],
-            )
+        unseen = (None,) * count, source, target, False  # as a `SeenMotion`
+        if self._turn.shown[self._moment : self._moment + 1] == (unseen,):
+            self._moment, self._draws = self._moment + 1, 0
+            self._moved = self.machine.cards(source)[-count:]
             self.work += 1
         else:
             super().deal(count, source, target)

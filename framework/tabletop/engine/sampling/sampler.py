@@ -24,9 +24,7 @@ from tabletop.engine.sampling.finder import WORK_TO_FIND, Finder
 from tabletop.engine.sampling.guesses import Attempt
 from tabletop.engine.sampling.record import Record
 
-# A game counts as small, and gets exact odds, with so few cards in all or so few moved unseen.
-_FEW_CARDS = 12
-_FEW_UNSEEN = 6
+_FEW_UNSEEN = 6  # cards that have moved, with which a game counts as small and gets exact odds
 
 _TRIES = 500  # deals drawn in search of one that offers the right moves
 
@@ -79,8 +77,7 @@ class Sampler:
         memory, known = self._memory, self._memory.knowledge()
         if not has_only_cards_hidden(memory, self._seen):
             return False
-        cards = self._rules.program.in_play.bit_count()
-        is_small = cards <= _FEW_CARDS or known.moved_unseen <= _FEW_UNSEEN
+        is_small = self._rules.has_few_cards or known.moved_unseen <= _FEW_UNSEEN
         return known.fit >= (Fit.EXACT if is_small else Fit.UNEVEN) or not memory.can_replay
 
     @cached_property
