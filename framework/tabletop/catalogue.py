@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,7 +20,10 @@ def load(game: str | os.PathLike[str], options: Mapping[str, object] | None = No
     """Reads and checks a game, given a path or the name of a shipped or installed one."""
     from tabletop.engine.game import Game
 
-    return Game(read(find(game)), options or {})
+    loaded = Game(read(find(game)), options or {})
+    for leak in loaded._leaks:
+        warnings.warn(f"{loaded.name} gives a secret away\n{leak}", stacklevel=2)
+    return loaded
 
 
 def read(path: Path) -> Ruleset:

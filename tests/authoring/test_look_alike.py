@@ -71,8 +71,10 @@ def test_a_secret_that_reaches_a_view_is_found(tmp_path, monkeypatch, cli):
 
 def test_a_leak_in_the_legal_moves_fails_both_checks_but_plays_with_a_warning(tmp_path, cli):
     path = rules_file(tmp_path, TELLTALE)
+    with pytest.warns(UserWarning, match="gives a secret away"):
+        game = tabletop.load(path)
     with pytest.raises(AssertionError, match="gives a secret away"):
-        check_game(path)
+        check_game(game)
     checked = cli("check", path)
     assert checked.status == 1
     assert re.search(r"`c` takes it from `hand`.*\n.*`answer` takes it from `c`", checked.err)

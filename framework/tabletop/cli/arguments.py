@@ -4,7 +4,7 @@ import argparse
 import sys
 from dataclasses import replace
 
-from tabletop.catalogue import load
+from tabletop.catalogue import find, read
 from tabletop.cli.exits import UsageError
 from tabletop.engine.game import Game
 
@@ -29,7 +29,7 @@ def add_game_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load_game(arguments: argparse.Namespace) -> Game:
-    game = load(arguments.game, dict(arguments.option))
+    game = Game(read(find(arguments.game)), dict(arguments.option))
     warn_of_leaks(game)
     return game
 

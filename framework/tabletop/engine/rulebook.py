@@ -18,6 +18,8 @@ from tabletop.engine.moves.notation import Notation
 from tabletop.engine.moves.parser import MoveParser
 from tabletop.engine.survey import Survey
 
+Machine = InspectableMachine[Move]
+
 _FEW_CARDS = 12
 
 
@@ -42,22 +44,22 @@ class Rulebook:
     def __reduce__(self) -> tuple[Any, ...]:
         return self.owner._rulebook, (self.program.players,)
 
-    def machine(self) -> InspectableMachine[Move]:
+    def machine(self) -> Machine:
         """A new machine to play on, which takes no notes."""
         return self._blank.copy()
 
-    def recording_machine(self) -> InspectableMachine[Move]:
+    def recording_machine(self) -> Machine:
         return self._blank_recording.copy()
 
     @cached_property
-    def _blank_recording(self) -> InspectableMachine[Move]:
+    def _blank_recording(self) -> Machine:
         return python_machine(self.program, self.notation.move_maker, "recording")
 
-    def replaying_machine(self) -> InspectableMachine[Move]:
+    def replaying_machine(self) -> Machine:
         return self._blank_replaying.copy()
 
     @cached_property
-    def _blank_replaying(self) -> InspectableMachine[Move]:
+    def _blank_replaying(self) -> Machine:
         return python_machine(self.program, self.notation.move_maker, "replaying")
 
     @cached_property

@@ -13,16 +13,18 @@ class Survey:
         self.reordered: set[Zone] = set()  # a card may move within one of these piles
         self.picked_from: set[Zone] = set()  # one may leave other than by a deal from the top
         self.slipped_into: set[Zone] = set()  # one may enter other than on top
+        self.refusals_may_leak = any(ask.leaks or ask.is_hidden for ask in program.choices)
         for statement in calls.statements(program.body):
             if isinstance(statement, ir.MoveCard | ir.MoveCards | ir.Deal):
                 self._note(statement)
+            elif isinstance(statement, ir.Draw):
+                self.refusals_may_leak |= statement.picks_starter
         open, hidden = (
             {look for ask in program.choices if ask.is_hidden == is_hidden for look in _looks(ask)}
             for is_hidden in (False, True)
         )
         # If so, a move shows whether it was made at a choice that a secret led to.
         self.moves_tell_choices_apart = open.isdisjoint(hidden)
-        self.refusals_may_leak = any(ask.leaks or ask.is_hidden for ask in program.choices)
 
     def _note(self, move: ir.MoveCard | ir.MoveCards | ir.Deal) -> None:
         source, target = move.source.zone, move.target.zone
@@ -34,10 +36,6 @@ class Survey:
             self.slipped_into.add(target)
 
 
-def hides_verb(ask: ir.Ask) -> bool:
-    return ask.secret and len(ask.alternatives) > 1
-
-
 def _looks(ask: ir.Ask) -> list[str | None]:
     """The verbs that a seat may see made here. None is a secret one."""
-    return [*(one.verb for one in ask.alternatives), *[None] * hides_verb(ask)]
+    return [*(one.verb for one in ask.alternatives), *[None] * ask.hides_verb]

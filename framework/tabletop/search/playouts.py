@@ -55,7 +55,9 @@ class Playouts:
         distinct = list(dict.fromkeys(wanted))
         if not distinct:
             return []
+        self._view = None  # in case the search for worlds is interrupted
         found = runner.results(distinct, view.teams[view._redacted.to_move], worlds, index(seed))
+        self._view = view
         by_move = dict(zip(distinct, found, strict=True))
         return [by_move[move].copy() for move in wanted]
 

@@ -444,6 +444,10 @@ class Ask:
     moves_vary: bool = False  # how many moves are legal may depend on a secret
     leaks: bool = False  # the legal moves or a refusal may depend on what the chooser does not see
 
+    @property
+    def hides_verb(self) -> bool:
+        return self.secret and len(self.alternatives) > 1
+
 
 # Calls
 

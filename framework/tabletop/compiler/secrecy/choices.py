@@ -22,7 +22,7 @@ def follow(flow: Flow, ask: ir.Ask) -> ir.Ask:
     _show_player(flow, ask)
     flow.taints.untold = {}  # at a choice, everyone looks
     before, is_unclear, choice = flow.taints, control.is_secret, _Choice(flow, ask)
-    hides_verb = ask.secret and len(ask.alternatives) > 1
+    hides_verb = ask.hides_verb
     verb = before.choice_of(ask.player) if hides_verb else CLEAN
     around = replace(control.around, in_secret_choice=True) if hides_verb else control.around
     with flow.region() as effects, control.within(around):

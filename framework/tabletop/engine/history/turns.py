@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 
-from tabletop.backends.machine import InspectableMachine
 from tabletop.diagnostics import RulesError
 from tabletop.engine.history.recorder import Recorder
 from tabletop.engine.knowledge import notes
 from tabletop.engine.moves.move import Move
-from tabletop.engine.rulebook import Rulebook
+from tabletop.engine.rulebook import Machine, Rulebook
 
-Machine = InspectableMachine[Move]
 Run = Callable[[Machine], None]
 
 

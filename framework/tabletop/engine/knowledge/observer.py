@@ -19,7 +19,6 @@ from tabletop.engine.knowledge import notes
 from tabletop.engine.knowledge.clues import Clue
 from tabletop.engine.moves.move import Move
 from tabletop.engine.rulebook import Rulebook
-from tabletop.engine.survey import hides_verb
 
 _MOST_MOVES_KEPT = 10_000
 
@@ -74,7 +73,7 @@ class Observer:
     def move(self, choice: notes.Choice) -> Event:
         ask, move, sees = self._program.choices[choice.site], choice.move, self.sees
         is_own = choice.seat == self.seat
-        if not is_own and hides_verb(ask):
+        if not is_own and ask.hides_verb:
             return self._event(choice.seat, None, (), ())
         is_seen = [
             is_own or (not ask.secret and (zones is None or any(sees[zone] for zone in zones)))

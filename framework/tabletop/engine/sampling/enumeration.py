@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.engine.moves.move import Move
+from tabletop.engine.rulebook import Machine
 from tabletop.engine.sampling.record import Record
-from tabletop.engine.sampling.replay import Address, Machine, Mismatch, Replayer
+from tabletop.engine.sampling.replay import Address, Mismatch, Replayer
 
 _RUNS_A_TURN = 12_000
 _RUNS_SPARED = 300  # each turn adds so many to what later turns may use, up to twice the above

@@ -8,7 +8,8 @@ from random import Random
 from typing import NamedTuple
 
 from tabletop.engine.moves.move import Move
-from tabletop.engine.sampling.replay import Address, Machine, Mismatch, Replayer
+from tabletop.engine.rulebook import Machine
+from tabletop.engine.sampling.replay import Address, Mismatch, Replayer
 
 
 class Used(NamedTuple):

@@ -15,9 +15,10 @@ from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
 from tabletop.engine.history.recorder import cells_of
 from tabletop.engine.moves.move import Move
+from tabletop.engine.rulebook import Machine
 from tabletop.engine.sampling.guesses import Attempt
 from tabletop.engine.sampling.record import Record
-from tabletop.engine.sampling.replay import SHUFFLE, Address, Machine, Replayer
+from tabletop.engine.sampling.replay import SHUFFLE, Address, Replayer
 
 
 class _Count(NamedTuple):

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, Protocol
 
-from tabletop.backends.machine import InspectableMachine
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Snapshot
 from tabletop.compiler.ir.types import NONE
@@ -16,9 +15,8 @@ from tabletop.engine.history.recorder import Recorder
 from tabletop.engine.knowledge import notes
 from tabletop.engine.knowledge.observer import Shown, observer_of
 from tabletop.engine.moves.move import Move
+from tabletop.engine.rulebook import Machine
 from tabletop.engine.sampling.record import WORK_A_TURN, Record
-
-Machine = InspectableMachine[Move]
 
 # Where a guess is made: the turn, how much the seat was shown in it before, and which draw it is.
 Address = tuple[int, int, int]
