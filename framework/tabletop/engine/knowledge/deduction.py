@@ -36,7 +36,7 @@ class Knowledge:
     pins: dict[int, Pins]  # by pile, the card known to lie at each position
     demands: list[Demand]
     fit: clues.Fit = clues.Fit.EXACT
-    moved_unseen: int = 0  # how many times a card has
+    moved_unseen: int = 0  # how many times a card has moved unseen
 
     @classmethod
     def gathered(cls, rules: Rulebook) -> Knowledge:
@@ -183,36 +183,17 @@ class Knowledge:
             self.demands = [*self.demands, demand][-MOST_DEMANDS:]
 
     def _move(self, moved: clues.Moved) -> None:
-        faces, source, target, position = (
-            list(moved.cards),
-            moved.source,
-            moved.target,
-            moved.position,
-        )
+        source, target, position = moved.source, moved.target, moved.position
         origins = moved.origins or self.origins_of(moved)
         if origins is None:
             self._unpin(source)
         pinned, pins = self.pinned(source), self.pins.get(source, ())
-        cards: list[int | None] = [pins[n] for n in origins] if origins else [None] * len(faces)
-        taken = set_of(card for card in cards if card is not None)
-        if faces[0] is None:
+        cards: list[int | None] = [pins[n] for n in origins or ()] or [None] * len(moved.cards)
+        if moved.cards[0] is None:
             self.moved_unseen += cards.count(None)
-        else:
-            position = position if moved.in_order or None not in cards else None
-            for index, card in enumerate(cards):
-                if card is not None:  # it takes its own face, wherever that was listed
-                    own = next(
-                        n
-                        for n, face in enumerate(faces)
-                        if face is not None and self.copies[face] >> card & 1
-                        if n == index or not moved.in_order
-                    )
-                    faces[own] = None
-            rest = (face for face in faces if face is not None)
-            for index in [index for index, card in enumerate(cards) if card is None]:
-                card = cards[index] = self._identify(next(rest), source, pinned | taken)
-                taken |= 1 << card
-
+        elif None in cards:
+            cards, position = self._identified(moved, cards), position if moved.in_order else None
+        taken = set_of(card for card in cards if card is not None)
         unseen = self.maybe[source] & ~(pinned | taken) & moved.among if None in cards else 0
         self.maybe[source] &= ~taken
         self.maybe[target] |= taken | unseen
@@ -229,6 +210,19 @@ class Knowledge:
                 self._unpin(target)
         if self.demands:
             self._carry_demands(source, target, taken, unseen)
+
+    def _identified(self, moved: clues.Moved, pinned: list[int | None]) -> list[int | None]:
+        """Gives a number to each seen card, beyond those that were `pinned` where they lay."""
+        faces = [face for face in moved.cards if face is not None]
+        for index, card in reversed(list(enumerate(pinned))):
+            if card is not None:
+                own = (n for n, face in enumerate(faces) if self.copies[face] >> card & 1)
+                del faces[index if moved.in_order else next(own)]
+        cards, taken = pinned.copy(), self.pinned(moved.source)
+        for face in faces:
+            card = cards[cards.index(None)] = self._identify(face, moved.source, taken)
+            taken |= 1 << card
+        return cards
 
     def _carry_demands(self, source: int, target: int, taken: int, unseen: int) -> None:
         carried = []
