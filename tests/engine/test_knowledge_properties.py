@@ -19,7 +19,8 @@ def tables():
         counts = one_hand(path).player_counts
         # The largest table is where a second pack comes in.
         for players in counts if path == MUDDLE else {counts[0], counts[:8][-1]}:
-            yield pytest.param(path, players, id=f"{path.stem}-{players}")
+            marks = [pytest.mark.slow] * (players != counts[0])
+            yield pytest.param(path, players, marks=marks, id=f"{path.stem}-{players}")
 
 
 every_table = pytest.mark.parametrize(("path", "players"), list(tables()))

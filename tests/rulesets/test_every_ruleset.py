@@ -17,6 +17,7 @@ from tabletop.compiler.types.game import check_uncalled
 from tabletop.testing import check_game
 
 RULESETS = sorted(ROOT.glob("rulesets/*.rules"))
+QUICK = ("black_maria", "go_fish", "hearts", "klondike")  # checked by the usual test command
 every_ruleset = pytest.mark.parametrize("path", RULESETS, ids=lambda path: path.stem)
 
 # The first run saves each game part of the way through, and the second takes it up from there.
@@ -46,7 +47,11 @@ for path in map(Path, sys.argv[1:]):
 """
 
 
-@every_ruleset
+@pytest.mark.parametrize(
+    "path",
+    [pytest.param(path, marks=[pytest.mark.slow] * (path.stem not in QUICK)) for path in RULESETS],
+    ids=lambda path: path.stem,
+)
 def test_it_checks_without_a_warning_and_passes_its_own_tests(path):
     assert own_tests(read_ruleset(path))
     assert complaints(path) == ""
@@ -98,6 +103,7 @@ SAME_STOCK_ONLY = ("blackjack", "texas_holdem")
     [path for path in RULESETS if "play hands" in path.read_text(encoding="utf-8")],
     ids=lambda path: path.stem,
 )
+@pytest.mark.slow
 def test_other_bots_and_their_thinking_leave_a_later_deal_alone(path):
     # Random bids would reach the usual floor in one hand.
     game = tabletop.load(path, {"floor": -10_000} if path.stem == "spades" else {})
