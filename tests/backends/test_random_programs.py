@@ -7,7 +7,9 @@ from random_rules import ruleset_text
 from tabletop.compiler.ir.passes import inline
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(
+    "seed", [pytest.param(seed, marks=[pytest.mark.slow] * (seed >= 4)) for seed in range(12)]
+)
 def test_on_a_random_program(tmp_path, monkeypatch, seed):
     if seed % 2:
         monkeypatch.setattr(inline, "SMALL_GAME", 0)  # so that every call is a real one

@@ -75,6 +75,7 @@ def announcements(state):
 
 
 @pytest.mark.parametrize("players", TABLES)
+@pytest.mark.slow
 def test_whole_games(players):
     game, rng = tabletop.load("black_maria"), random.Random(players)
     assert list(game.player_counts) == list(TABLES)

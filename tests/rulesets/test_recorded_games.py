@@ -14,6 +14,7 @@ RECORDER = runpy.run_path(str(RECORDINGS / "add.py"))
 
 
 @pytest.mark.parametrize("path", sorted(RECORDINGS.glob("*.jsonl")), ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_a_recorded_game_has_the_same_moves_and_scores(path):
     for recorded in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
         game = tabletop.load(ROOT / recorded["ruleset"], recorded["options"])

@@ -13,7 +13,8 @@ import tabletop
 from tabletop.engine.knowledge.redaction import by_face, redacted
 from tabletop.search.sampling import from_view
 
-TABLES = [(path, None) for path in RULESETS] + [(MUDDLE, 4), ("black_maria", 7)]
+TABLES = [pytest.param(path, None, marks=pytest.mark.slow) for path in RULESETS]
+TABLES += [(MUDDLE, 4), ("black_maria", 7)]
 every_table = pytest.mark.parametrize(
     ("path", "players"), TABLES, ids=lambda value: getattr(value, "stem", str(value))
 )

@@ -22,6 +22,7 @@ def wasm_worlds(view, count):
 
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("path", RULESETS, ids=lambda path: path.stem)
+@pytest.mark.slow
 def test_a_sample_in_mid_game_could_have_happened(path, seed):
     state = in_mid_game(one_hand(path), seed)
     view = state.view(state.to_move)
