@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def members(cards: int) -> tuple[int, ...]:
@@ -18,4 +18,12 @@ def set_of(cards: Iterable[int]) -> int:
     found = 0
     for card in cards:
         found |= 1 << card
+    return found
+
+
+def union_of(sets: Sequence[int], cards: int) -> int:
+    """Given a set for each card, such as its copies, joins those of these cards."""
+    found = 0
+    for card in members(cards):
+        found |= sets[card]
     return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from tabletop.backends.machine import InspectableMachine
-from tabletop.card_sets import members
+from tabletop.card_sets import members, union_of
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import Family, Type
 from tabletop.engine.events import Event
@@ -130,7 +130,7 @@ class Recorder:
     def _whole_faces(self, cards: int) -> int:
         if not self.rules.notation.has_copies:
             return cards
-        return sum({self.rules.copies[card] for card in members(cards)})
+        return union_of(self.rules.copies, cards)
 
 
 def cells_of(family: Family, index: int | None) -> range:

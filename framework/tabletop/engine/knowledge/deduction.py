@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from tabletop.card_sets import members, set_of
+from tabletop.card_sets import members, set_of, union_of
 from tabletop.engine.knowledge import clues
 from tabletop.engine.knowledge.matching import match
 from tabletop.engine.rulebook import Rulebook
@@ -178,7 +178,7 @@ class Knowledge:
 
     def _demand(self, demand: Demand) -> None:
         # It must be of whole faces, since the numbers of copies are given out afresh.
-        demand = demand._replace(cards=sum({self.copies[card] for card in members(demand.cards)}))
+        demand = demand._replace(cards=union_of(self.copies, demand.cards))
         if demand not in self.demands:
             self.demands = [*self.demands, demand][-MOST_DEMANDS:]
 

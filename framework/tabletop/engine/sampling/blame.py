@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from operator import eq
 
-from tabletop.card_sets import members, set_of
+from tabletop.card_sets import members, set_of, union_of
 from tabletop.cards import Card
 from tabletop.engine.events import Event, Mention
 from tabletop.engine.knowledge import notes
@@ -60,7 +60,7 @@ def blame(rules: Rulebook, mismatch: Mismatch) -> list[tuple[int, int]]:
         ]
     wanted, got = (_copies(rules, _faces_in(rules, one)) for one in (expected, found))
     if wanted & ~got:
-        kin = _union(rules.same_rank, wanted & ~got)
+        kin = union_of(rules.same_rank, wanted & ~got)
         return [(wanted & ~got, others) for others in (got & ~wanted or everything, kin)]
     if machine is None:
         return []
@@ -70,7 +70,7 @@ def blame(rules: Rulebook, mismatch: Mismatch) -> list[tuple[int, int]]:
     held = sum(map(machine.held, {*zones}))
     families = {rules.zones.entries[zone].family for zone in zones}
     nearby = sum(machine.held(z.base + n) for z in families for n in range(z.size)) or everything
-    kin = _union(rules.same_rank, moved)
+    kin = union_of(rules.same_rank, moved)
     soon = _copies(rules, _faces_in(rules, list(mismatch.to_come)))
     suspects = (
         (moved, soon & ~moved),
@@ -119,11 +119,4 @@ def _faces_in(rules: Rulebook, shown: object) -> Iterator[int]:
 
 
 def _copies(rules: Rulebook, faces: Iterator[int] | tuple[int, ...]) -> int:
-    return _union(rules.copies, set_of(faces))
-
-
-def _union(sets: tuple[int, ...], cards: int) -> int:
-    found = 0
-    for card in members(cards):
-        found |= sets[card]
-    return found
+    return union_of(rules.copies, set_of(faces))

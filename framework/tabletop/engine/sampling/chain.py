@@ -8,10 +8,11 @@ from __future__ import annotations
 
 from bisect import bisect
 from dataclasses import replace
+from functools import cached_property
 from random import Random
 
 from tabletop.engine.sampling.guesses import Attempt, Guesses, Used, attempted, in_any_order
-from tabletop.engine.sampling.replay import SHUFFLE, Replayer
+from tabletop.engine.sampling.replay import SHUFFLE, Address, Replayer
 
 _NEAR = 12  # guesses on, for two that change together
 
@@ -25,9 +26,14 @@ class Chain:
         self._turns = [number for number, used in enumerate(start.used) if used and number >= since]
         self._numbers = [one.address for turn in start.used for one in turn if not one.cards]
         self._deals = [n for n in self._turns if any(len(one.cards) > 5 for one in start.used[n])]
-        self._shuffles = {
+        self._start = start
+
+    @cached_property
+    def _shuffles(self) -> dict[Address, list[int]]:
+        """The unseen cards of each. Only a leap needs them, and a long record never leaps."""
+        return {
             one.address: [card for card in one.cards if not ahead.seen >> card & 1]
-            for used, ahead in zip(start.used, self._record.hindsight, strict=True)
+            for used, ahead in zip(self._start.used, self._record.hindsight, strict=True)
             for one in used
             if one.address[2] == SHUFFLE
         }
@@ -73,10 +79,7 @@ class Chain:
                     used.address, partner, random.random() if kind < 0.35 else None
                 )
         share = random.choice((0, 0, 0, 0.2, 1))
-        following = [
-            address for address in (*guesses.numbers, *guesses.ranks) if address > used.address
-        ]
-        again = [address for address in following if share and random.random() < share]
+        again = [one for one in guesses.after(used.address) if share and random.random() < share]
         return guesses.without([used.address, *again])
 
     def _exchanged(self, used: Used) -> Guesses:
@@ -95,6 +98,5 @@ class Chain:
             takes, used.address, self._record.hindsight[turn].next_gather
         )
         if random.random() < 0.25:
-            later = (*guesses.numbers, *guesses.ranks)
-            guesses = guesses.without(address for address in later if address > used.address)
+            guesses = guesses.without(guesses.after(used.address))
         return guesses

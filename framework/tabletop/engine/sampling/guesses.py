@@ -66,6 +66,10 @@ class Guesses:
         for card, rank in zip(ranked, sorted(ranks), strict=True):
             ranks[card] = rank
 
+    def after(self, address: Address) -> list[Address]:
+        """Those of the guesses that have been made later in the game."""
+        return [later for later in (*self.numbers, *self.ranks) if later > address]
+
     def without(self, addresses: Iterable[Address]) -> Guesses:
         """The same, but that these will be made afresh."""
         changed = Guesses(self.random, self.cards, self.numbers.copy(), self.ranks.copy())
