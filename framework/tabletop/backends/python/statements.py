@@ -206,8 +206,10 @@ class Statements:
             return ", ".join("None" if expr is None else self._value(expr) for expr in exprs)
 
         match note:
-            case ir.Announce(sentence):
+            case ir.Announce(sentence, None):
                 return f"announce({self._sentence(sentence)})"
+            case ir.Announce(sentence, cue):
+                return f"cue({cue!r}, {self._sentence(sentence)})"
             case ir.Reveal(cards, at, to):
                 return f"reveal({values(cards)}, {self._cell(at)}, {values(to)})"
             case ir.Told(value, type):

@@ -291,7 +291,14 @@ Sentence = tuple[str | Shown, ...]
 
 @immutable(slots=True)
 class Announce:
+    """With a `cue`, it is for the presentation, and makes no event.
+
+    A prompt has its text. A pause has its cards, if any. An explanation has the name of a function,
+    and then its arguments.
+    """
+
     sentence: Sentence
+    cue: Literal["prompt", "pause", "explain"] | None = None
 
 
 @immutable(slots=True)

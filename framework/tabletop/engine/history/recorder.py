@@ -92,6 +92,15 @@ class Recorder:
     def announce(self, sentence: ir.Sentence, codes: tuple[int, ...]) -> None:
         self._take(Event("announce", _wording=self.rules.notation.wording(sentence, codes)))
 
+    def cue(self, word: str, sentence: ir.Sentence, codes: tuple[int, ...]) -> None:
+        notation = self.rules.notation
+        types = tuple(part.type for part in sentence if isinstance(part, ir.Shown))
+        if word == "explain":
+            values = tuple(map(notation.by_face, codes, types))
+            self._take(notes.Cue(word, (str(sentence[0]),), types, values))
+        else:
+            self._take(notes.Cue(word, notation.wording(sentence, codes)))
+
     def reveal(self, cards: int, zone: int, to: int | None) -> None:
         if cards:
             self._take(notes.Showing(tuple([self._faces[c] for c in members(cards)]), zone, to))

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from tabletop.backends.machine import InspectableMachine
 from tabletop.compiler.ir.nodes import Until
-from tabletop.engine.events import Event
+from tabletop.compiler.ir.types import Type
+from tabletop.engine.events import Event, Wording
 from tabletop.engine.knowledge import clues
 from tabletop.engine.moves.move import Move
 
@@ -47,6 +48,15 @@ class Told(NamedTuple):
     value: object  # see `Notation.by_face`
 
 
+class Cue(NamedTuple):
+    """See `ir.Announce`. An explanation's only word is the name of its function."""
+
+    word: str
+    wording: Wording
+    types: tuple[Type, ...] = ()
+    arguments: tuple[object, ...] = ()  # see `Notation.by_face`
+
+
 class Hiding(NamedTuple):
     variables: range
     is_secret: bool
@@ -72,5 +82,5 @@ class Stop(NamedTuple):
 
 Note = (
     Choice | Motion | Showing | Shuffling | Told | Hiding | Unclear | Starter | Stop
-    | clues.Holds | clues.Peeked | Event  # these three are the same for every seat
+    | clues.Holds | clues.Peeked | Cue | Event  # these four are the same for every seat
 )  # fmt: skip

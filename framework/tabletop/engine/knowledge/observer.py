@@ -41,7 +41,7 @@ class Sight(NamedTuple):
     places: int | None  # the pile whose places the choice counts
 
 
-Shown = SeenMotion | notes.Showing | notes.Shuffling | notes.Told | Event
+Shown = SeenMotion | notes.Showing | notes.Shuffling | notes.Told | notes.Cue | Event
 
 
 @dataclass(frozen=True, slots=True)

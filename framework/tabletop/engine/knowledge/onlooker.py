@@ -73,6 +73,8 @@ class _Onlooker:
             case notes.Told():
                 self._shown.append(note)
                 self._clear_up(Haze.TOLD)
+            case notes.Cue():
+                self._shown.append(note)
             case clues.Holds() if not memory.haze and not self._sees[note.zone]:
                 self._clues.append(note)
             case clues.Peeked() if not memory.haze:
