@@ -1,127 +1,140 @@
-"""What one browser is sent. It is made from that seat's views, and from nothing else."""
+"""What one browser is sent. It is made from that seat's views, and needs no server."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import tabletop
-from tabletop import Card
-from tabletop_web.moments import Key, Moment, Pile, key_of, moments_between, piles_of
-from tabletop_web.story import lines_of
+from tabletop import Card, IllegalMove
+from tabletop.presentation import EMOTES, Area, Frame, Presenter, Text
+from tabletop_web.encoding import Encoder
+
+Message = dict[str, Any]
 
 _LINES_ON_ARRIVAL = 200
 
 
 class Feed:
-    """Remembers what its browser has, so that each event and each card's face is sent once."""
+    """Remembers what its browser has, so that nothing is sent twice. An undo needs a new one."""
 
-    def __init__(self, names: Sequence[str], undos: int) -> None:
-        self._names, self._undos = names, undos
-        self._view: tabletop.View | None = None
-        self._moves = 0
-        self._faces: set[Card] = set()
-        self._new_faces: dict[str, object] = {}
-        self._face_down: set[Key] = set()
+    def __init__(self, table: tabletop.Table, seat: int | None, undos: int = 0) -> None:
+        self._table, self._seat, self._undos = table, seat, undos
+        self._view = table.view(seat)
+        self._presenter = Presenter(self._view, [sitter.name for sitter in table.seats])
+        self._encoder = Encoder(self._presenter.face)
+        self._has_begun = False
+        self._moves = sum(event.kind == "move" for event in self._view.history)
+        self._areas: tuple[Area, ...] = ()
+        self._last_trick: Area | None = None
+        self._hands = len(self._presenter.totals) - 1
 
     @property
     def turn(self) -> list[int]:
         """Names this point in the game, so that a repeated or late move can be told."""
         return [self._undos, self._moves]
 
-    def news(self, view: tabletop.View) -> dict[str, Any] | None:
-        before, self._view = self._view, view
-        events = list(view.history[len(before.history) if before else 0 :])
-        if before and not events:
+    def welcome(self) -> Message:
+        presenter, game = self._presenter, self._table.game
+        return {
+            "title": game.title,
+            "rules": self._encoder.encode(presenter.rules),
+            "suits": self._encoder.encode(presenter.suits),
+            "score_name": presenter.score_name,
+            "track": presenter.track,
+            "lowest_wins": game.lowest_wins,
+            "emotes": list(EMOTES),
+            "seat": self._seat,
+            "seats": [
+                {"name": sitter.name, "is_human": sitter.is_human, "team": team}
+                for sitter, team in zip(self._table.seats, self._view.teams, strict=True)
+            ],
+        }
+
+    def news(self) -> Message | None:
+        """All that has happened since the last call, if anything has."""
+        before, self._view = self._view, self._table.view(self._seat)
+        events = self._view.history[len(before.history) :]
+        if self._has_begun and not events:
             return None
         self._moves += sum(event.kind == "move" for event in events)
-        self._face_down |= {key_of(zone) for zone in view.zones if None in zone.cards}
-        lines = lines_of(events, view, self._names)
-        news: dict[str, Any] = {"turn": self.turn, "afresh": before is None}
-        if before and all(event.kind == "emote" for event in events):
-            news["talk"] = [line for line in lines if line]
-        elif before:
-            moments = moments_between(before, view, events, lines, self._face_down)
-            news["moments"] = [self._moment(moment) for moment in moments]
+        frames, encode = self._presenter.advance(self._view), self._encoder.encode
+        news: Message = {"turn": self.turn, "afresh": not self._has_begun}
+        if not self._has_begun:
+            self._hands = len(self._presenter.totals) - 1
+            news["log"] = encode(list(self._presenter.log[-_LINES_ON_ARRIVAL:]))
+            news["moments"] = self._moments([self._presenter.frame])
+        elif all(event.kind == "emote" for event in events):
+            news["talk"] = encode([line for frame in frames for line in frame.lines])
         else:
-            told = [line for line in lines if line]
-            older, recent = told[:-_LINES_ON_ARRIVAL], told[-_LINES_ON_ARRIVAL:]
-            kept = [line for line in older if line["kind"] == "hand"] + recent
-            news["moments"] = [self._moment(Moment(piles_of(view), view, view.scores, kept))]
-        if "moments" in news:
-            news["moments"][-1]["choice"] = self._choice(view)
-        news["faces"], self._new_faces = self._new_faces, {}
-        return news
+            news["moments"] = self._moments(frames)
+        self._has_begun = True
+        can_undo = self._seat is not None and self._table.can_undo
+        return news | {"can_undo": can_undo, "faces": self._encoder.take_new_faces()}
 
-    def _moment(self, moment: Moment) -> dict[str, Any]:
-        values = [
-            {"name": v.name, "seats": v.seats, "kind": v.kind, "value": self._plain(v.value)}
-            for v in moment.values_from.values
-        ]
+    def hint(self, advice: Sequence[tuple[str, float]]) -> Message:
+        hints = self._presenter.hints(advice)
         return {
-            "zones": [self._zone(key, pile) for key, pile in moment.piles.items()],
-            "values": values,
-            "scores": moment.scores,
-            "lines": self._plain(moment.lines),
-            "flights": self._plain(moment.flights),
-            "beats": moment.beats,
+            "turn": self.turn,
+            "moves": [hint.move for hint in hints],
+            "hints": self._encoder.encode(hints),
+            "faces": self._encoder.take_new_faces(),
         }
 
-    def _zone(self, key: Key, pile: Pile) -> dict[str, Any]:
-        """Only the cards that are drawn: none of a face-down zone, and the top of a stack."""
-        cards = pile.cards
-        if pile.stacked:
-            cards = cards[-2:] if pile.ordered else []
-        if not any(cards):
-            cards = []
-        return {
-            "name": key[0],
-            "seats": key[1],
-            "size": len(pile.cards),
-            "cards": self._plain(cards),
-            "by": [] if key[1] or pile.stacked or not cards else pile.played_by,
-            "ordered": pile.ordered,
-            "stacked": pile.stacked,
-        }
+    def card_refusal(self, code: str) -> Message:
+        return self._refusal(self._presenter.refusal(self._card(code)))
 
-    def _choice(self, view: tabletop.View) -> dict[str, Any]:
+    def verb_refusal(self, verb: str) -> Message:
+        return self._refusal(self._presenter.refusal(verb))
+
+    def play_selection(self, number: int, codes: Sequence[str]) -> None:
+        choice = self._presenter.frame.choice
+        if not choice or number not in range(len(choice.selections)):
+            raise IllegalMove("That move is not on offer now.")
+        cards = [self._card(code) for code in codes]
+        self._presenter.play_selection(self._table, choice.selections[number], cards)
+
+    def _card(self, code: str) -> Card:
+        if card := self._encoder.card(code):
+            return card
+        raise IllegalMove("You have seen no such card.")
+
+    def _refusal(self, words: Text) -> Message:
+        words = words or Text(["That is not what is asked just now."])
+        encoded = self._encoder.encode(words)
+        return {"text": str(words), "words": encoded, "faces": self._encoder.take_new_faces()}
+
+    def _moments(self, frames: Sequence[Frame]) -> list[Message]:
+        moments = [self._moment(frame) for frame in frames]
+        moments[-1]["choice"] = self._legal_moves()
+        if self._last_trick != self._presenter.last_trick:
+            self._last_trick = self._presenter.last_trick
+            moments[-1]["last_trick"] = self._encoder.encode(self._last_trick)
+        return moments
+
+    def _moment(self, frame: Frame) -> Message:
+        """An area that has not changed is given as its index in the moment before."""
+        encode, known = self._encoder.encode, self._areas
+        moment: Message = encode(replace(frame, areas=()))
+        moment["asked"] = moment.pop("choice")
+        moment["areas"] = [known.index(a) if a in known else encode(a) for a in frame.areas]
+        self._areas = frame.areas
+        ended = sum(line.kind == "hand" for line in frame.lines) if self._has_begun else 0
+        if ended or not self._has_begun:
+            self._hands += ended
+            moment["totals"] = list(self._presenter.totals[: self._hands + 1])
+        return moment
+
+    def _legal_moves(self) -> Message:
+        """For programs that play over the socket. The page reads `asked` instead."""
+        view, encode = self._view, self._encoder.encode
         return {
             "to_move": view.to_move,
             "winners": view.winners,
             "remaining": view.remaining,
-            "places": key_of(view.places) if view.places else None,
             "moves": [
-                {
-                    "text": move,
-                    "verb": move.verb,
-                    "args": self._plain(move.args),
-                    "kinds": move.kinds,
-                }
+                {"text": move, "verb": move.verb, "args": encode(move.args), "kinds": move.kinds}
                 for move in view.legal_moves()
             ],
-        }
-
-    def _plain(self, value: object) -> Any:
-        if isinstance(value, Card):
-            if value not in self._faces:
-                self._faces.add(value)
-                self._new_faces[value.code] = self._face(value)
-            return value.code
-        if isinstance(value, list | tuple):
-            return [self._plain(item) for item in value]
-        if isinstance(value, dict):
-            return {name: self._plain(item) for name, item in value.items()}
-        return value
-
-    def _face(self, card: Card) -> dict[str, object]:
-        """Sent when the card is first seen: a list of the whole deck would name hidden cards."""
-        assert self._view and self._view.game.deck
-        return {
-            "name": card.name,
-            "order": card.order,
-            "rank": card.rank.code,
-            "rank_name": card.rank.name,
-            "rank_order": self._view.game.deck.ranks.index(card.rank),
-            "suit": card.suit.name if card.suit else None,
-            "attributes": dict(card.attributes),
         }

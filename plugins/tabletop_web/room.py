@@ -10,17 +10,16 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import tabletop
 from tabletop import IllegalMove
+from tabletop.presentation import Presenter
 from tabletop_web.feed import Feed
-from tabletop_web.story import result
 
 LONGEST_MESSAGE = 4096  # bytes
 MOST_BROWSERS = 8  # at one seat
 _LONGEST_BACKLOG = 2000  # messages that a browser has not taken
-_MOST_HINTS = 3
 # WebSocket close codes. The page comes back after any but the last.
 _DONE, _TOO_FAST, _REPLACED = 1000, 1008, 4000
 
@@ -72,7 +71,6 @@ class Room:
 
     def __init__(self, table: tabletop.Table, pace: float) -> None:
         self._table, self._pace = table, pace
-        self._names = [seat.name for seat in table.seats]
         self._guests: list[Guest] = []
         self._undos = 0
         self._stirred = asyncio.Event()
@@ -112,9 +110,9 @@ class Room:
         others = [guest for guest in self._guests if guest.seat == seat and not guest.is_dismissed]
         if len(others) >= MOST_BROWSERS:
             others[0].dismiss(_REPLACED)
-        guest = Guest(seat, Feed(self._names, self._undos))
+        guest = Guest(seat, Feed(self._table, seat, self._undos))
         self._guests.append(guest)
-        guest.send("welcome", **self._welcome(seat))
+        guest.send("welcome", **guest.feed.welcome(), pace=self._pace)
         self._update(guest)
         self._status = {}
         self._share_status()
@@ -156,6 +154,21 @@ class Room:
                 self._table.play(seat, moves)
                 self._messages[seat].refund()  # The game itself limits real moves.
                 self._moved()
+            case {"type": "select", "turn": turn, "selection": int(n), "cards": list(codes)} if all(
+                isinstance(code, str) for code in codes
+            ):
+                self._check_turn(guest, turn)
+                try:
+                    guest.feed.play_selection(n, codes)
+                finally:
+                    self._moved()  # It may be several moves, of which only a later one is refused.
+                self._messages[seat].refund()
+            case {"type": "why", "turn": turn, "card": str(code)}:
+                self._check_turn(guest, turn)
+                guest.send("refusal", **guest.feed.card_refusal(code))
+            case {"type": "why", "turn": turn, "verb": str(verb)}:
+                self._check_turn(guest, turn)
+                guest.send("refusal", **guest.feed.verb_refusal(verb))
             case {"type": "why", "turn": turn, "move": str(move)}:
                 self._check_turn(guest, turn)
                 self._table.view(seat).parse(move)
@@ -170,7 +183,7 @@ class Room:
                 self._table.undo()
                 self._undos += 1
                 for other in self._guests:
-                    other.feed = Feed(self._names, self._undos)
+                    other.feed = Feed(self._table, other.seat, self._undos)
                 self._moved()
             case {"type": "emote", "text": str(text)}:
                 if not self._emotes[seat].spend():
@@ -181,10 +194,11 @@ class Room:
                 raise IllegalMove("The table does not understand that message.")
 
     def _check_turn(self, guest: Guest, turn: object) -> None:
-        view = self._update(guest)
-        if view.is_over:
+        to_move = self._table.to_move  # before the update, since a bot may move meanwhile
+        self._update(guest)
+        if to_move is None:
             raise IllegalMove("The game is over.")
-        if view.to_move != guest.seat:
+        if to_move != guest.seat:
             raise IllegalMove("It is not your turn.")
         if turn != guest.feed.turn:
             raise IllegalMove("The game has moved on since then.")
@@ -192,7 +206,10 @@ class Room:
     async def _hint(self, guest: Guest, seat: int) -> None:
         turn = guest.feed.turn
         advice = await _in_background(lambda: self._table.hint(seat))
-        guest.send("hint", turn=turn, moves=[move for move, _ in advice[:_MOST_HINTS]])
+        if turn == guest.feed.turn:
+            guest.send("hint", **guest.feed.hint(advice))
+        else:
+            guest.send("hint", turn=turn, moves=[], hints=[], faces={})
 
     def _moved(self) -> None:
         self._update_all()
@@ -204,11 +221,9 @@ class Room:
         for guest in self._guests:
             self._update(guest)
 
-    def _update(self, guest: Guest) -> tabletop.View:
-        view = self._table.view(guest.seat)
-        if news := guest.feed.news(view):
-            guest.send("update", **news, can_undo=guest.seat is not None and self._table.can_undo)
-        return view
+    def _update(self, guest: Guest) -> None:
+        if news := guest.feed.news():
+            guest.send("update", **news)
 
     def _tell_all(self, kind: str, **fields: object) -> None:
         for guest in self._guests:
@@ -234,28 +249,13 @@ class Room:
             self._status = status
             self._tell_all("status", **status)
 
-    def _welcome(self, seat: int | None) -> dict[str, Any]:
-        game = self._table.game
-        teams = self._table.view(seat).teams
-        return {
-            "title": game.title,
-            "help": game.help,
-            "options": [
-                {"name": name, "value": str(value), "help": game.option_help.get(name, "")}
-                for name, value in game.options.items()
-            ],
-            "lowest_wins": game.lowest_wins,
-            "suits": [
-                {"name": suit.name, "symbol": suit.symbol, "attributes": dict(suit.attributes)}
-                for suit in (game.deck.suits if game.deck else ())
-            ],
-            "seat": seat,
-            "seats": [
-                {"name": sitter.name, "is_human": sitter.is_human, "team": team}
-                for sitter, team in zip(self._table.seats, teams, strict=True)
-            ],
-            "pace": self._pace,
-        }
+
+def result(table: tabletop.Table) -> str:
+    """How the game ended, for the terminal."""
+    names = [seat.name for seat in table.seats]
+    frame = Presenter(table.view(None), names).frame
+    scores = ", ".join(f"{name} {score}" for name, score in zip(names, frame.scores, strict=True))
+    return f"Game over. {frame.pause.title if frame.pause else ''} Scores: {scores}."
 
 
 async def _in_background(work: Callable[[], T]) -> T:

@@ -13,9 +13,8 @@ import sys
 import uvicorn
 
 import tabletop
-from tabletop_web.room import LONGEST_MESSAGE, Room
+from tabletop_web.room import LONGEST_MESSAGE, Room, result
 from tabletop_web.routes import application
-from tabletop_web.story import result
 
 USUAL_PORT = 8752
 _PACES = {"slow": 1.2, "normal": 0.6, "fast": 0.2}

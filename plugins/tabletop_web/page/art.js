@@ -2,41 +2,37 @@
 
 import { svg } from "./dom.js";
 
+/** @typedef {string[]} Layer A path and its fill, which is the suit's ink unless given. */
+
+/** @param {number} x @param {number} y @param {number} r */
 const disc = (x, y, r) => `M${x - r} ${y}a${r} ${r} 0 1 1 ${2 * r} 0a${r} ${r} 0 1 1 ${-2 * r} 0Z`;
 const STEM = "M-3 8H3C4 30 9 41 18 48H-18C-9 41-4 30-3 8Z";
 const GOLD = "#e8b83a";
 const PAPER = "#fffdf7";
 const SKIN = "#f7dcc0";
 
-// A layer is a path and its fill, which is the suit's ink unless given.
-const emblem = (ink, ...layers) => ({ ink, layers });
-const heart = emblem("#c4202f", [
+/** @param {Layer[]} layers */
+const emblem = (...layers) => layers;
+const heart = emblem([
   "M0 46C-14 24-46 6-46-20C-46-48-8-54 0-22C8-54 46-48 46-20C46 6 14 24 0 46Z",
 ]);
-const diamond = emblem("#c4202f", ["M0-50Q17-22 39 0Q17 22 0 50Q-17 22-39 0Q-17-22 0-50Z"]);
+const diamond = emblem(["M0-50Q17-22 39 0Q17 22 0 50Q-17 22-39 0Q-17-22 0-50Z"]);
 const spade = emblem(
-  "#1c1c22",
   ["M0-50C14-28 44-12 44 12C44 36 10 40 0 16C-10 40-44 36-44 12C-44-12-14-28 0-50Z"],
   [STEM],
 );
 const club = emblem(
-  "#1c1c22",
   [disc(0, -26, 22) + disc(-25, 11, 22) + disc(25, 11, 22) + disc(0, 0, 13)],
   [STEM],
 );
 
 export const EMBLEMS = new Map(
   Object.entries({
-    "♥": heart,
-    "♦": diamond,
-    "♠": spade,
-    "♣": club,
     hearts: heart,
     diamonds: diamond,
     spades: spade,
     clubs: club,
     coins: emblem(
-      "#9a6a00",
       [disc(0, 0, 47)],
       [disc(0, 0, 41), GOLD],
       [disc(0, 0, 29)],
@@ -44,21 +40,18 @@ export const EMBLEMS = new Map(
       ["M0-22 6-6 22 0 6 6 0 22-6 6-22 0-6-6Z"],
     ),
     cups: emblem(
-      "#b92535",
       [
         "M-37-44H37C37-10 22 4 6 9V28C10 37 20 39 27 41V49H-27V41C-20 39-10 37-6 28V9C-22 4-37-10-37-44Z",
       ],
       [`M-36-34H36L34-24H-34Z${disc(0, 18, 9)}`, GOLD],
     ),
     swords: emblem(
-      "#1d55b0",
       ["M0-58 12-40 9 20H-9L-12-40Z"],
       ["M-1.5-42H1.5V16H-1.5Z", "#cfe0f7"],
       ["M-28 14Q0 22 28 14V25Q0 31-28 25Z", "#b98a14"],
       [`M-5 27H5V44H-5Z${disc(0, 48, 8)}`],
     ),
     batons: emblem(
-      "#1a7440",
       ["M-8 53C-6 20-14-10-18-36C-20-60 20-60 18-36C14-10 6 20 8 53Z", "#8a5428"],
       ["M12-8Q20-30 36-26Q32-6 12-8ZM-9 16Q-16-6-33-2Q-28 18-9 16Z"],
       [disc(-5, -36, 4) + disc(4, -18, 3.5) + disc(-1, 4, 3), "#dcb383"],
@@ -66,6 +59,7 @@ export const EMBLEMS = new Map(
   }),
 );
 
+/** @param {Layer[]} layers */
 export const painted = (layers) =>
   layers.map(([d, fill = "currentColor"]) => svg("path", { d, fill }));
 
@@ -92,8 +86,6 @@ const page = [
 
 export const COURTS = new Map(
   Object.entries({
-    jack: page,
-    knave: page,
     page,
     queen: [
       ["M40 29H60C67 38 63 46 68 54H32C37 46 33 38 40 29Z", "#b5712b"],
@@ -125,13 +117,16 @@ export const COURTS = new Map(
   }),
 );
 
+/** @param {number[]} xs @param {number[]} ys */
 const rows = (xs, ...ys) => ys.flatMap((y) => xs.map((x) => [x, y]));
+/** @param {number[]} ys */
 const pairs = (...ys) => rows([33.5, 66.5], ...ys);
+/** @param {number[]} ys */
 const singles = (...ys) => rows([50], ...ys);
 
 /** Where the pips go, by their number. */
 export const PIPS = [
-  null,
+  [],
   singles(70),
   singles(30, 110),
   singles(30, 70, 110),

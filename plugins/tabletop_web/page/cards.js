@@ -1,118 +1,145 @@
-// A card's picture, from what its deck says of it.
+// A card's picture, from its face.
 
-import { COURTS, PIPS, painted } from "./art.js";
-import { emblemOf, faceOf, hasNoSymbol, inkOf, suitInk, suitNamed } from "./deck.js";
+/** @import { Code, Face, Suit } from "./model.js" */
+
+import { COURTS, EMBLEMS, PIPS, painted } from "./art.js";
 import { el, svg } from "./dom.js";
+import { faceOf } from "./state.js";
 
 const UPSIDE_DOWN = { transform: "rotate(180 50 70)" };
+// The plain CSS colours of these names are too pale or too loud on white.
+const INKS = new Map(
+  Object.entries({
+    red: "#c4202f",
+    black: "#1c1c22",
+    blue: "#1d55b0",
+    green: "#1a7440",
+    yellow: "#a37400",
+    orange: "#c25a00",
+    purple: "#6b35a8",
+    pink: "#c2337f",
+    white: "#6d7480",
+    gold: "#9a6a00",
+  }),
+);
+/** @type {Map<Code, SVGElement>} */
 const pictures = new Map();
 
-/** Face down if the code is null. */
+/** @param {{ink: string}} printed */
+export const inkOf = ({ ink }) => INKS.get(ink) ?? (CSS.supports("color", ink) ? ink : "#474357");
+
+/** @param {Code | null} code Null for a card that is face down. */
 export function card(code) {
   if (code === null) return el("span.card.back");
-  if (!pictures.has(code)) pictures.set(code, picture(faceOf(code)));
-  return el("span.card", { "--ink": inkOf(faceOf(code)) }, pictures.get(code).cloneNode(true));
+  const drawn = pictures.get(code) ?? picture(faceOf(code));
+  pictures.set(code, drawn);
+  return el("span.card", { "--ink": inkOf(faceOf(code)) }, drawn.cloneNode(true));
 }
 
-/** A suit's sign, the size of a letter. */
-export function suitSign(name) {
-  const suit = suitNamed(name);
+/** A suit's sign, the size of a letter. @param {Suit} suit */
+export function suitSign(suit) {
   const box = { class: "sign", viewBox: "-55 -55 110 110", "aria-hidden": "true" };
-  return svg("svg", { ...box, "--ink": suitInk(suit) }, pip(suit, 0, 0, 100));
+  return svg("svg", box, pip(suit, 0, 0, 100));
 }
 
+/** @param {Suit} suit @param {number} x @param {number} y @param {number} size */
 function pip(suit, x, y, size, isUpsideDown = false) {
-  const emblem = emblemOf(suit);
+  const emblem = EMBLEMS.get(suit.emblem);
   const transform = `translate(${x} ${y}) scale(${size / 100}) rotate(${isUpsideDown ? 180 : 0})`;
-  return svg(
-    "g",
-    { transform },
-    emblem ? painted(emblem.layers) : text(suit.symbol, 0, 36, 105, 110),
-  );
+  const sign = suit.symbol || suit.name.charAt(0).toUpperCase();
+  return svg("g", { transform }, emblem ? painted(emblem) : text(sign, 0, 36, 105, 110));
 }
 
-/** Centred, and made smaller if it would be wider than `room`. */
+/** Centred, and made smaller if it would be wider than `room`.
+ * @param {string} words @param {number} x @param {number} y @param {number} size
+ * @param {number} room */
 function text(words, x, y, size, room) {
   const width = 0.6 * [...words].length;
   return svg("text", { x, y, "font-size": Math.min(size, room / width) }, words);
 }
 
+/** @param {Face} face */
 function picture(face) {
-  const suit = face.suit && suitNamed(face.suit);
   return svg(
     "svg",
     { viewBox: "0 0 100 140", "aria-hidden": "true" },
-    svg("g", { class: "large" }, large(face, suit)),
-    svg("g", { class: "small" }, small(face, suit)),
+    svg("g", { class: "large" }, large(face)),
+    svg("g", { class: "small" }, small(face)),
   );
 }
 
-const isWord = (face) => face.rank.length > 2;
+/** @param {Face} face */
+const isWord = (face) => face.index.length > 2;
 
-/** The rank, where it shows when the card is overlapped. A word runs down the edge. */
+/** It shows when the card is overlapped. A word runs down the edge.
+ * @param {Face} face @param {number} x @param {number} y @param {number} size */
 function index(face, x, y, size) {
   if (isWord(face)) {
-    const along = text(face.rank, 0, 0, size * 0.75, 88);
+    const along = text(face.index, 0, 0, size * 0.75, 88);
     along.setAttribute("class", "edge");
     return svg("g", { transform: `translate(${x - size * 0.24} 7) rotate(90)` }, along);
   }
-  const rank = text(face.rank, x, y, size, Infinity);
-  if (face.rank.length > 1) {
-    rank.setAttribute("textLength", size * 0.92);
+  const rank = text(face.index, x, y, size, Infinity);
+  if (face.index.length > 1) {
+    rank.setAttribute("textLength", String(size * 0.92));
     rank.setAttribute("lengthAdjust", "spacingAndGlyphs");
   }
   return rank;
 }
 
-function large(face, suit) {
+/** @param {Face} face */
+function large(face) {
+  const { suit } = face;
   const corner = () => [
     index(face, 13, 23, 22),
     suit && pip(suit, 13, isWord(face) ? 104 : 35, 15),
   ];
-  const opposite = !isWord(face) && svg("g", UPSIDE_DOWN, corner());
-  return [middle(face, suit), corner(), opposite];
-}
-
-function middle(face, suit) {
-  const court = COURTS.get(face.rank_name);
-  const count = face.rank_name === "ace" ? 1 : /^\d+$/.test(face.rank) && Number(face.rank);
-  // Letters make poor pips, so such a suit is named instead.
-  if (suit && hasNoSymbol(suit) && !emblemOf(suit))
-    return medallion(face, null, isWord(face) || !count ? face.name : suit.name);
-  if (suit && court) {
-    const half = () => [painted(court), pip(suit, 31, 21, 10)];
-    const frame = svg("rect", { class: "frame", x: 24, y: 11, width: 52, height: 118, rx: 3 });
-    return [frame, half(), svg("g", UPSIDE_DOWN, half())];
-  }
-  if (suit && PIPS[count]) {
-    const size = count === 1 ? 52 : count > 8 ? 19.5 : count > 6 ? 22 : 25;
-    return PIPS[count].map(([x, y]) => pip(suit, x, y, size, y > 70));
-  }
-  if (/^\d+$/.test(face.rank)) return medallion(face, null, "");
-  return medallion(face, suit, suit && face.name.includes(" of ") ? face.rank_name : face.name);
-}
-
-/** A ring round the suit's sign, or without one round the rank, and a name beneath. */
-function medallion(face, suit, name) {
-  const x = isWord(face) ? 58 : 50;
-  const y = name ? 62 : 70;
-  const mark = isWord(face) ? face.rank[0] : face.rank;
   return [
-    svg("circle", { class: "frame", cx: x, cy: y, r: 29 }),
-    svg("circle", { class: "frame", cx: x, cy: y, r: 25 }),
-    suit ? pip(suit, x, y, 34) : text(mark, x, y + 12, 34, 42),
-    name !== "" && text(name.replaceAll("_", " "), x, 108, 16, 64),
+    middle(face),
+    corner(),
+    !isWord(face) && svg("g", UPSIDE_DOWN, corner()),
+    suit && svg("g", { class: "beside" }, pip(suit, 88, 15, 18)),
   ];
 }
 
-/** Pips would be specks at this size, so there is one large sign. */
-function small(face, suit) {
-  if (!suit && isWord(face)) return [index(face, 18, 0, 40), text(face.rank[0], 66, 94, 66, 60)];
-  if (!suit) return [index(face, 21, 36, 38), text(face.rank, 56, 116, 70, 76)];
+/** @param {Face} face */
+function middle(face) {
+  const { suit, pips } = face;
+  const court = COURTS.get(face.figure);
+  if (court) {
+    const half = () => [painted(court), suit && pip(suit, 31, 21, 10)];
+    const frame = svg("rect", { class: "frame", x: 24, y: 11, width: 52, height: 118, rx: 3 });
+    return [frame, half(), svg("g", UPSIDE_DOWN, half())];
+  }
+  if (!suit || !pips) return medallion(face);
+  const size = pips === 1 ? 52 : pips > 8 ? 19.5 : pips > 6 ? 22 : 25;
+  return PIPS[pips].map(([x, y]) => pip(suit, x, y, size, y > 70));
+}
+
+/** A ring round the suit's sign or the index, with the caption beneath. @param {Face} face */
+function medallion(face) {
+  const { suit, caption } = face;
+  const x = isWord(face) ? 58 : 50;
+  const y = caption ? 62 : 70;
+  const mark = isWord(face) ? face.index[0] : face.index;
+  const hasSign = suit && caption && (suit.emblem || suit.symbol);
   return [
-    index(face, 21, 37, 40),
-    !isWord(face) && svg("g", { class: "below" }, pip(suit, 20, 57, 27)),
-    svg("g", { class: "beside" }, pip(suit, 76, 23, 31)),
-    pip(suit, 60, 101, 58),
+    svg("circle", { class: "frame", cx: x, cy: y, r: 29 }),
+    svg("circle", { class: "frame", cx: x, cy: y, r: 25 }),
+    hasSign ? pip(suit, x, y, 34) : text(mark, x, y + 12, 34, 42),
+    caption !== "" && text(caption, x, 108, 16, 64),
+  ];
+}
+
+/** Pips would be specks at this size, so there is one large sign. @param {Face} face */
+function small(face) {
+  const { suit } = face;
+  if (!suit && isWord(face)) return [index(face, 18, 0, 40), text(face.index[0], 66, 94, 66, 60)];
+  if (!suit) return [index(face, 21, 36, 38), text(face.index, 56, 116, 70, 76)];
+  return [
+    index(face, 21, 35, 40),
+    !isWord(face) && svg("g", { class: "below" }, pip(suit, 20, 56, 27)),
+    svg("g", { class: "beside" }, pip(suit, 76, 21, 30)),
+    pip(suit, 62, 101, 56),
   ];
 }

@@ -1,14 +1,21 @@
-// The socket to the table, which comes back by itself when it drops.
+// The only module that knows how messages travel: a socket, which comes back when it drops.
+
+/** @import { Message } from "./model.js" */
 
 const REPLACED = 4000;
 const LONGEST_WAIT = 5000;
 
-/** `hear` takes each message. `trouble` takes a sentence, or null once all is well. Returns `send`. */
+/**
+ * @param {(message: Message) => void} hear
+ * @param {(sentence: string | null) => void} trouble Given null once all is well.
+ * @returns {(type: string, fields: object) => boolean} Sends a message, if it can.
+ */
 export function connect(hear, trouble) {
   const page = location.origin + location.pathname;
+  /** @type {WebSocket} */
   let socket;
   let failures = 0;
-  let lastWords = null;
+  let lastWords = "";
 
   function open() {
     socket = new WebSocket(`${page.replace(/^http/, "ws")}/socket`);

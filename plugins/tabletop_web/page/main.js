@@ -1,205 +1,163 @@
-// Takes the server's messages, shows their moments one after another, and sends our moves.
+// Takes the table's messages into the state, and joins the other modules together.
 
-import { Choice } from "./choice.js";
+/** @import { Frame, Hint, Message, Update, Welcome } from "./model.js" */
+
 import { connect } from "./connection.js";
-import { drawControls, spokenChoice } from "./controls.js";
-import { byId, fill } from "./dom.js";
+import { closeDialog, dialog } from "./dialog.js";
+import { byId, closest, fill } from "./dom.js";
 import { listenToDrags } from "./dragging.js";
-import { keepingFocus, listenToKeys } from "./keyboard.js";
+import { hasTable, redraw, scene } from "./drawing.js";
+import { loosenTable } from "./fitting.js";
+import { Guard } from "./guard.js";
+import { listenToKeys } from "./keyboard.js";
 import { animated } from "./motion.js";
-import { closePage, showMore, showResult, showRules, showScores, showTalk } from "./pages.js";
-import { pace, state } from "./state.js";
-import { drawTable, fitTable, loosenTable } from "./table.js";
-import { forgetStory, hideToast, speak, tell, toast } from "./telling.js";
-import { aloud, moveWords, verdict } from "./words.js";
+import { showLastTrick, showMore, showRules, showScores, showTalk } from "./pages.js";
+import { Picker } from "./picker.js";
+import { Playback } from "./playback.js";
+import { pace, page, state } from "./state.js";
+import { notify, restartLog, speak, tell } from "./telling.js";
+import { aloud } from "./words.js";
 
 const LARGEST_UNHURRIED_TABLE = 8;
 
-let queue = []; // moments not yet shown
-let timer = null; // runs while a moment is being dwelt on
-let sent = null; // the choice whose move is on its way
-let canUndo = false;
+let isCatchingUp = false; // the frame's lines have come already, with the log
 
-const handlers = {
-  welcome(game) {
-    state.game = game;
-    fill(byId("title"), game.title);
-    byId("hint").hidden = byId("say").hidden = game.seat === null;
-    byId("undo").hidden =
-      game.seat === null || game.seats.filter((seat) => seat.is_human).length > 1;
-  },
-  update({ faces, turn, afresh, moments, talk, can_undo }) {
-    for (const [code, face] of Object.entries(faces)) state.faces.set(code, face);
-    state.turn = turn;
-    canUndo = can_undo;
-    if (talk) {
-      tell(talk, true, redraw);
-      return redraw();
-    }
-    if (afresh) {
-      if (state.winners) closePage();
-      stopDwelling();
-      forgetStory();
-      queue = [];
-      moments[0].isOld = true;
-    }
-    sent = null;
-    queue.push(...moments);
-    if (timer === null) advance();
-    else if (!state.isBehind) {
-      state.isBehind = true;
-      drawControls({ skip, showResult });
-    }
-  },
-  status({ present, preparing }) {
-    const hasChanged = present.join() !== state.present.join();
-    state.present = present;
-    fill(byId("preparing"), `The bots are practising: ${preparing}%`).hidden = preparing === null;
-    if (hasChanged) redraw();
-  },
-  hint({ turn, moves }) {
-    const { choice } = state;
-    if (!choice || turn.join() !== state.turn.join()) return;
-    hideToast();
-    choice.hinted = moves.map((text) => choice.moves.find((move) => move.text === text));
-    if (!moves.length) return toast("No bot has a hint for this move.");
-    speak(`Try: ${aloud(moveWords(choice.hinted[0]))}.`);
-    redraw();
-  },
-  refusal({ text }) {
-    toast(text);
-    if (sent) [state.choice, sent] = [sent, null];
-    state.choice?.cancel();
-  },
-  notice: ({ text }) => toast(text),
-};
+const playback = new Playback({
+  take,
+  draw,
+  beat: () => 1000 * pace() * Math.min(1, LARGEST_UNHURRIED_TABLE / state.game.seats.length),
+  isWatching: () => state.game.seat === null,
+});
 
-const send = connect(
-  (message) => handlers[message.type](message),
-  (sentence) => (fill(byId("trouble"), sentence).hidden = !sentence),
-);
-
-function stopDwelling() {
-  clearTimeout(timer);
-  timer = null;
+/** @param {Frame} frame @param {boolean} isLatest */
+function take(frame, isLatest) {
+  if (!isCatchingUp) tell(frame.lines);
+  if (state.frame.pause) loosenTable();
+  if (frame.totals && !isCatchingUp) state.arrangement = [];
+  if (frame.last_trick !== undefined) state.lastTrick = frame.last_trick;
+  state.totals = frame.totals ?? state.totals;
+  state.frame = frame;
+  state.picker = isLatest && frame.asked ? new Picker(frame.asked) : null;
+  state.isBehind = !isLatest;
+  state.isSending = false;
+  state.notice = [];
 }
 
-/** Shows the next moment, and dwells on it unless it is ours to act on. */
-function advance() {
-  stopDwelling();
-  if (!queue.length) return;
-  if (!pace()) return skip();
-  const moment = queue.shift();
-  take(moment);
-  if (!state.choice && !moment.isOld) {
-    const hurry = Math.min(1, LARGEST_UNHURRIED_TABLE / state.game.seats.length);
-    timer = setTimeout(finishDwelling, 1000 * pace() * moment.beats * hurry);
+/** @param {boolean} isSkipping */
+function draw(isSkipping) {
+  const { frame, picker } = state;
+  if (isSkipping || isCatchingUp) redraw();
+  else animated(frame.flights, redraw);
+  if (picker) speak(`Your turn. ${aloud(picker.root.prompt)}`);
+  else if (frame.pause && !frame.is_over) speak("Press Enter to go on.");
+}
+
+/** @param {Welcome} game */
+function welcome(game) {
+  const isWatching = game.seat === null;
+  state.game = game;
+  fill(byId("title"), game.title);
+  byId("hint").hidden = byId("say").hidden = isWatching;
+  byId("undo").hidden = isWatching || game.seats.filter((seat) => seat.is_human).length > 1;
+}
+
+/** @param {Update} news */
+function update({ turn, afresh, can_undo: canUndo, moments = [], log = [], talk }) {
+  Object.assign(state, { turn, canUndo });
+  if (talk) {
+    tell(talk);
+    return redraw();
   }
-  // A card that was picked by its place leaves from there.
-  const pick = moment.lines.find((line) => line.kinds?.join() === "place");
-  if (pick && moment.flights.length) moment.flights[0].place = pick.args[0];
-  present(moment.flights);
-  if (timer === null) finishDwelling();
+  if (afresh) {
+    playback.clear();
+    restartLog(log);
+    state.lastTrick = null;
+  }
+  if (dialog.querySelector(".grave")) closeDialog();
+  isCatchingUp = afresh;
+  playback.add(moments);
+  isCatchingUp = false;
+  if (playback.isBehind && !state.isBehind) {
+    state.isBehind = true;
+    redraw();
+  }
 }
 
-function finishDwelling() {
-  stopDwelling();
-  if (queue.length) advance();
-  else if (state.winners) showResult();
+/** @param {number[]} turn @param {Hint[]} hints */
+function advise(turn, hints) {
+  if (!state.picker || turn.join() !== state.turn.join()) return;
+  if (!hints.length) return notify(["No bot has a hint for this move."]);
+  state.picker.hints = hints;
+  state.notice = [];
+  speak(`Try ${aloud(hints[0].label)}: ${aloud(hints[0].meaning)}.`);
+  redraw();
 }
 
-function skip() {
-  stopDwelling();
-  while (queue.length) take(queue.shift());
-  present([]);
-  finishDwelling();
+/** @param {Message} message */
+function hear(message) {
+  const faces = "faces" in message ? message.faces : null;
+  for (const [code, face] of Object.entries(faces ?? {})) state.faces.set(code, face);
+  switch (message.type) {
+    case "welcome":
+      return welcome(message);
+    case "update":
+      return update(message);
+    case "hint":
+      return advise(message.turn, message.hints);
+    case "status": {
+      const { present, preparing } = message;
+      const hasChanged = present.join() !== state.present.join();
+      state.present = present;
+      fill(byId("preparing"), `Bots practising: ${preparing}%`).hidden = preparing === null;
+      return hasChanged ? redraw() : undefined;
+    }
+    case "refusal":
+    case "notice":
+      if (message.type === "refusal") state.isSending = false;
+      return notify(message.words ?? [message.text]);
+  }
 }
-
-/** Brings the state up to a moment. */
-function take(moment) {
-  const before = state.lines.findLast((line) => line.kind === "hand");
-  if (state.moment?.lines.some((line) => line.kind === "hand")) state.caption = [];
-  tell(moment.lines, !moment.isOld, redraw);
-  const endsHand = !moment.isOld && before && moment.lines.some((line) => line.kind === "hand");
-  state.gains = endsHand ? moment.scores.map((score, seat) => score - before.scores[seat]) : [];
-  noteReceived(moment.flights);
-  if (moment.lines.some((line) => line.kind === "deal")) loosenTable();
-  const { choice } = moment;
-  const isAsked = choice?.moves.length > 0 && !queue.length;
-  Object.assign(state, {
-    moment,
-    isBehind: queue.length > 0,
-    toMove: choice ? choice.to_move : null,
-    winners: choice?.to_move === null ? choice.winners : null,
-    choice: isAsked ? new Choice(choice, { play, explain, changed: redraw }) : null,
-  });
-  state.deeds.delete(state.toMove);
-  // A game whose moves name ranks is easier to play with like ranks together.
-  const kinds = [...(choice?.moves ?? []), ...moment.lines, ...moment.values].flatMap(
-    (it) => it.kinds ?? it.kind,
-  );
-  if (kinds.includes("rank")) state.game.sort = "rank";
-}
-
-/** A few new cards are marked, but not a whole deal. */
-function noteReceived(flights) {
-  const { seat } = state.game;
-  const codes = flights.filter(({ from, to }) => to[1].includes(seat) && !from[1].includes(seat));
-  const isDeal = flights.filter(({ from }) => !from[1].length).length > 1;
-  if (!isDeal) for (const code of codes.flatMap(({ cards }) => cards)) state.received.add(code);
-  state.received.delete(null);
-}
-
-function present(flights) {
-  animated(flights, redraw);
-  if (state.choice) speak(`Your turn. ${spokenChoice()}`);
-  if (state.winners) speak(`Game over. ${verdict()}`);
-}
-
-function redraw() {
-  if (!state.moment) return;
-  keepingFocus(state.choice !== null, () => {
-    drawTable();
-    drawControls({ skip, showResult });
-    fitTable();
-  });
-  byId("hint").ariaDisabled = !state.choice;
-  byId("undo").ariaDisabled = !canUndo;
-  document.title = `${state.choice ? "Your turn · " : ""}${state.game.title}`;
-  document.body.dataset.turn = state.choice ? state.turn.join() : "";
-}
-
-function play(moves) {
-  if (!state.choice || !send("move", { turn: state.turn, moves })) return;
-  hideToast();
-  state.received.clear();
-  // The table is left as it is until the answer comes, so that the card flies from where it was.
-  [sent, state.choice] = [state.choice, null];
-  document.body.dataset.turn = "";
-}
-
-const explain = (move) => send("why", { turn: state.turn, move });
 
 const commands = {
   hint() {
-    if (!state.choice) return toast("Hints are for your own turn.");
-    if (send("hint", { turn: state.turn })) toast("Thinking of a hint…");
+    if (!state.picker) notify(["Hints are for your own turn."]);
+    else if (page.send("hint", { turn: state.turn })) notify(["Thinking of a hint…"]);
   },
-  undo: () => send("undo", { undos: state.turn[0] }),
-  say: () => showTalk((text) => send("emote", { text })),
+  undo: () => page.send("undo", { undos: state.turn[0] }),
+  say: showTalk,
+  last: () => (state.lastTrick ? showLastTrick() : notify(["No trick has been taken yet."])),
   scores: showScores,
   rules: showRules,
-  more: () => showMore(redraw),
+  more: showMore,
 };
-for (const [id, command] of Object.entries(commands)) {
-  byId(id).addEventListener("click", () => state.moment && command());
-}
-listenToDrags();
-listenToKeys(() => (state.choice ? state.choice.cancel() : state.isBehind && skip()));
 
+/** Stops a slip before it reaches any control. A key is never one. */
+function guardPresses() {
+  const guard = new Guard();
+  let isTouch = false;
+  addEventListener("pointerdown", (event) => (isTouch = event.pointerType !== "mouse"), true);
+  const check = (/** @type {MouseEvent} */ event) => {
+    const node = closest(event.target, "button, input, label, dialog");
+    if (!event.detail || !node || node.matches("input, label")) return;
+    const control = node.dataset.control ?? (node.id || node.innerText);
+    const { clientX: x, clientY: y, timeStamp: time, detail: count } = event;
+    if (guard.admits({ control, scene: scene(), x, y, time, count, isTouch })) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", check, true);
+}
+
+page.redraw = redraw;
+page.goOn = () => playback.goOn();
+page.skip = () => playback.skip();
+page.send = connect(hear, (sentence) => (fill(byId("trouble"), sentence).hidden = !sentence));
+for (const [id, command] of Object.entries(commands))
+  byId(id).addEventListener("click", () => hasTable() && command());
+guardPresses();
+listenToDrags();
+listenToKeys();
 addEventListener("resize", () => {
-  // A phone's keyboard may be the cause, and drawing again would close it.
-  if (document.activeElement.matches("input")) return;
   loosenTable();
   redraw();
 });

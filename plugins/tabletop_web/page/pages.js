@@ -1,157 +1,125 @@
-// What opens over the table: the rules, the score sheet, table talk, settings and the result.
+// What opens over the table: the rules, the score sheet, the last trick, table talk and settings.
 
-import { sortsByRank } from "./deck.js";
-import { byId, el, fill } from "./dom.js";
-import { pace, settings, sides, state } from "./state.js";
-import { EMOTES, capital, heading, logEntry, namesOf, signed, verdict } from "./words.js";
+/** @import { Child } from "./dom.js" */
 
-const PACES = { Slow: 1.2, Normal: 0.6, Fast: 0.2, Instant: 0 };
+import { sortHand } from "./actions.js";
+import { card } from "./cards.js";
+import { closeDialog, openDialog } from "./dialog.js";
+import { el } from "./dom.js";
+import { saveSetting, setting } from "./settings.js";
+import { faceOf, handOrder, pace, page, sides, state } from "./state.js";
+import { logEntry, nameOf, namesOf, signed, written } from "./words.js";
+
+const PACES = { Slow: "1.2", Normal: "0.6", Fast: "0.2", Instant: "0" };
+const ORDERS = { "As the game does": "rules", "By suit": "suit", "By rank": "rank" };
 const LONGEST_EMOTE = 80;
-const MOST_CLOSING_WORDS = 12;
+const MOST_COLUMNS = 4; // of sides. With more, each side has a row instead.
 const KEYS = [
   ["Arrows, Tab", "Move between the cards and buttons"],
-  ["Enter, Space", "Choose"],
-  ["Escape", "Put a chosen card back, or skip ahead"],
-  ["H U T S R M", "Hint, undo, talk, scores, rules, more"],
+  ["Enter, Space", "Choose, or go on after a result"],
+  ["Shift and ← →", "Move a card along your hand"],
+  ["Escape", "Cancel, or skip ahead"],
+  ["H U T L S R M", "Hint, undo, talk, last trick, scores, rules, more"],
 ];
 
-const dialog = byId("page");
-export const closePage = () => dialog.close();
-dialog.addEventListener("click", (event) => event.target === dialog && closePage());
-
-function open(title, ...content) {
-  const close = el("button.close", { "aria-label": "Close", onclick: closePage }, "×");
-  fill(
-    dialog,
-    el("div.page-head", el("h2", { id: "page-title" }, title), close),
-    el("div.page-body", { tabindex: 0 }, content),
-  );
-  if (!dialog.open) dialog.showModal();
-}
-
 export function showRules() {
-  const { title, help, options } = state.game;
-  const withCode = (words) => words.split("`").map((part, n) => (n % 2 ? el("code", part) : part));
-  // A line break is kept only before an item of a list, or an indented line.
-  const paragraphs = (help.trim() || "This game has no help text.").split(
-    /\n\s*\n|\n(?=[-*] |\s|\d+\. )/,
-  );
-  const said = (value) => ({ True: "yes", False: "no" })[value] ?? value;
-  open(
-    title,
-    paragraphs.map((words) => el("p", withCode(words))),
-    options.length > 0 && el("h3", "Options at this table"),
-    el(
-      "dl",
-      options.map(({ name, value, help }) => [
-        el("dt", `${heading(name)}: ${said(value)}`),
-        el("dd", help),
-      ]),
-    ),
-  );
+  const withCode = (/** @type {string} */ words) =>
+    words.split("`").map((part, n) => (n % 2 ? el("code", part) : part));
+  const { title, rules } = state.game;
+  const sections = rules.map((section) => [
+    section.title !== "" && section.title !== title && el("h3", section.title),
+    section.paragraphs.map((words) => el("p.rule", withCode(words))),
+  ]);
+  openDialog(title, sections.length ? sections : el("p", "This game has no help text."));
 }
 
-function scoreSheet() {
-  const totals = state.lines.filter((line) => line.kind === "hand").map((line) => line.scores);
-  // Scores need not start from nothing, so the first row is a total and the rest are changes.
-  const entry = (n, seat) =>
-    n ? signed(totals[n][seat] - totals[n - 1][seat]).replace(/^\+0$/, "–") : totals[n][seat];
-  const row = (title, cell) =>
-    el(
-      "tr",
-      el("th", { scope: "row" }, title),
-      sides().map(([seat]) => el("td", cell(seat))),
-    );
-  const names = sides().map((side) =>
-    el("th", { scope: "col", is: { winner: state.winners?.includes(side[0]) } }, namesOf(side)),
-  );
-  return el(
-    "div.sheet",
-    el(
-      "table",
-      el("caption", `The ${state.game.lowest_wins ? "lowest" : "highest"} score wins.`),
-      el(
-        "thead",
-        el(
-          "tr",
-          el("th", { scope: "col" }, totals.length ? "Hand" : el("span.unseen", "Row")),
-          names,
-        ),
-      ),
-      el(
-        "tbody",
-        totals.map((_, n) => row(n + 1, (seat) => entry(n, seat))),
-      ),
-      el(
-        "tfoot",
-        row("Total", (seat) => state.moment.scores[seat]),
-      ),
-    ),
-  );
-}
-
-export const showScores = () => open("Scores", scoreSheet());
-
-export function showResult() {
-  const since = state.lines.findLastIndex((line) => line.kind === "move");
-  const closing = state.lines
-    .slice(since + 1)
-    .filter((line) => ["announce", "reveal"].includes(line.kind));
-  open(verdict(), el("ul.closing", closing.slice(-MOST_CLOSING_WORDS).map(logEntry)), scoreSheet());
-}
-
-export function showTalk(send) {
-  const say = (text) => {
-    send(text);
-    closePage();
+export function showScores() {
+  const { totals, frame, game } = state;
+  const hands = totals.slice(1).map((_, n) => n + 1);
+  const change = (/** @type {number} */ hand, /** @type {number} */ seat) => {
+    const gain = totals[hand][seat] - totals[hand - 1][seat];
+    return gain ? signed(gain) : "–";
   };
-  const words = el("input", {
-    maxlength: LONGEST_EMOTE,
-    required: "",
-    "aria-label": "Your words",
-    placeholder: "Good luck!",
-  });
-  const onsubmit = (event) => {
+  const isTall = sides().length > MOST_COLUMNS;
+  // In a tall sheet the total comes next to the name, where it cannot be scrolled out of sight.
+  const ordered = (/** @type {Child} */ total, /** @type {Child[]} */ rest) =>
+    isTall ? [total, ...rest] : [...rest, total];
+  const lines = [
+    [el("th", hands.length > 0 && "Hand"), ...ordered(el("th", "Total"), hands.map((n) => el("th", n)))],
+    ...sides().map((side) => [
+      el("th", { is: { winner: frame.winners.includes(side[0]) } }, namesOf(side)),
+      ...ordered(
+        el("td.total", frame.scores[side[0]]),
+        hands.map((hand) => el("td", change(hand, side[0]))),
+      ),
+    ]),
+  ];
+  const rows = isTall ? lines : lines[0].map((_, n) => lines.map((line) => line[n]));
+  const table = el("table", rows.map((cells) => el("tr", cells)));
+  openDialog(
+    game.score_name,
+    el("div.score-sheet", { tabindex: 0 }, table),
+    el("p.rule", `The ${game.lowest_wins ? "lowest" : "highest"} score wins.`),
+  );
+}
+
+export function showLastTrick() {
+  const trick = state.lastTrick;
+  if (!trick) return;
+  const plays = trick.spots
+    .flatMap((spot) => spot.cards)
+    .map(({ card: code, played_by: seat }) =>
+      el(
+        "li",
+        el("span", { role: "img", "aria-label": code ? faceOf(code).name : "face down" }, card(code)),
+        seat !== null && nameOf(seat),
+      ),
+    );
+  const takers = trick.seats.length > 0 && el("p", `Taken by ${namesOf(trick.seats)}.`);
+  openDialog(written(trick.label), el("ol.last-trick", plays), takers);
+}
+
+export function showTalk() {
+  const say = (/** @type {string} */ text) => {
+    page.send("emote", { text });
+    closeDialog();
+  };
+  const box = { maxlength: LONGEST_EMOTE, required: "", "aria-label": "Your words" };
+  const words = /** @type {HTMLInputElement} */ (el("input", { ...box, placeholder: "Good luck!" }));
+  const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
     say(words.value);
   };
-  open(
+  const emotes = state.game.emotes.map((word) => el("button.emote", { onclick: () => say(word) }, word));
+  openDialog(
     "Table talk",
-    el(
-      "div.choices",
-      [...EMOTES.keys()].map((name) => el("button", { onclick: () => say(name) }, capital(name))),
-    ),
+    el("div.choices", emotes),
     el("form.choices", { onsubmit }, words, el("button", "Say")),
   );
-  dialog.querySelector(".choices button").focus();
+  emotes[0].focus();
 }
 
-export function showMore(redraw) {
-  const setting = (title, name, options, current) => {
-    const radio = ([label, value]) => {
-      const onchange = () => {
-        settings.set(name, value);
-        redraw();
-      };
-      return el(
-        "label",
-        el("input", { type: "radio", name, checked: value === current && "", onchange }),
-        label,
-      );
-    };
-    return el("fieldset.choices", el("legend", title), Object.entries(options).map(radio));
-  };
-  const orders = { "By suit": "suit", "By rank": "rank" };
-  open(
+/** @param {string} title @param {Record<string, string>} options @param {string} current
+ * @param {(value: string) => void} choose */
+function radios(title, options, current, choose) {
+  const buttons = Object.entries(options).map(([label, value]) => {
+    const checked = value === current && "";
+    const onclick = () => choose(value);
+    return el("label", el("input", { type: "radio", name: title, checked, onclick }), label);
+  });
+  return el("fieldset.choices", el("legend", title), buttons);
+}
+
+export function showMore() {
+  const saving = (/** @type {string} */ name) => (/** @type {string} */ value) =>
+    saveSetting(name, value);
+  openDialog(
     "More",
-    setting("Pace", "pace", PACES, pace()),
-    setting("Sort cards", `sort ${state.game.title}`, orders, sortsByRank() ? "rank" : "suit"),
-    setting("Letter keys", "letters", { On: "on", Off: "off" }, settings.get("letters") ?? "on"),
-    el(
-      "dl.keys",
-      KEYS.map(([keys, meaning]) => [el("dt", keys), el("dd", meaning)]),
-    ),
+    radios("Pace", PACES, String(pace()), saving("pace")),
+    radios("Sort your hand", ORDERS, handOrder(), sortHand),
+    radios("Letter keys", { On: "on", Off: "off" }, setting("letters") ?? "on", saving("letters")),
+    el("dl.keys", KEYS.map(([keys, meaning]) => [el("dt", keys), el("dd", meaning)])),
     el("h3", "What has happened, latest first"),
-    el("ol.log", state.lines.slice(-100).reverse().map(logEntry)),
+    el("ol.log", state.log.slice(-100).reverse().map(logEntry)),
   );
 }

@@ -1,176 +1,73 @@
-// The players: each one's name, score, badges and cards.
+// The players: each one's name, score, read-outs and areas.
 
+/** @import { Area } from "./model.js" */
+
+import { take } from "./actions.js";
+import { drawArea } from "./areas.js";
 import { el } from "./dom.js";
-import { isMine, isNarrow, sides, state } from "./state.js";
-import { EMOTES, heading, moveWords, nameOf, signed, valueWords } from "./words.js";
-import { fan, frame, isCounted, isFaceUp, labelled, slots } from "./zones.js";
+import { fact } from "./pieces.js";
+import { hueOf, sides, state } from "./state.js";
+import { aloud, nameOf, signed } from "./words.js";
 
-const CHIPS = /^(bet|pot|stake|chips|ante)s?$/;
-const MOST_BACKS = 13;
-const NARROWEST_CARD_EDGE = 23; // pixels of an overlapped card that a finger can still hit
+/** @param {number} seat */
+const readoutsOf = (seat) => state.frame.readouts.filter(({ seats }) => seats.includes(seat));
 
-export const isBlank = (value) => value === null || value === false || value?.length === 0;
+/** @param {number} seat */
+export const isOut = (seat) => readoutsOf(seat).some(({ role }) => role === "out");
 
-/** A variable's name and value. Those that count money get a chip. */
-export function fact({ name, kind, value }) {
-  const chip = kind === "number" && CHIPS.test(name) && el("span.chip");
-  const shown = value === true ? null : [" ", el("b", valueWords(kind, value))];
-  return el("span.fact", chip, heading(name), shown);
+/** @param {number} seat */
+export const facts = (seat) =>
+  readoutsOf(seat)
+    .filter(({ role }) => role !== "dealer")
+    .map(fact);
+
+/** A word under the name. @param {number} seat */
+function standing(seat) {
+  const { game, present } = state;
+  const { is_human: isHuman, team } = game.seats[seat];
+  if (seat === game.seat) return "you";
+  if (isHuman && !present.includes(seat)) return "away";
+  if (sides().length === game.seats.length) return isHuman ? "" : "bot";
+  return game.seat !== null && team === game.seats[game.seat].team ? "partner" : `team ${team + 1}`;
 }
 
-function facts(seat) {
-  const { values } = state.moment;
-  const isUsed = ({ name }) =>
-    values.some((other) => other.name === name && other.value) ||
-    state.deeds.get(seat)?.verb === name;
-  // A variable that shares its name with a move is 0 until the player has made that move.
-  const moves = state.lines.slice(state.lines.findLastIndex((line) => line.kind === "hand") + 1);
-  const isAwaited = ({ name, value }) => {
-    const made = moves.filter((line) => line.verb === name);
-    return value === 0 && made.length > 0 && !made.some((line) => line.seat === seat);
-  };
-  const isPlainToSee = ({ name }) => name === "in_hand" && zonesOf(seat).hand?.size > 0;
-  const isNothingStaked = ({ name, value }) => value === 0 && CHIPS.test(name);
-  const own = values.filter(
-    (v) => v.seats.includes(seat) && !isBlank(v.value) && !isNothingStaked(v) && !isAwaited(v),
-  );
-  const roles = values.filter((v) => !v.seats.length && v.kind === "player" && v.value === seat);
-  return [
-    roles
-      .filter(({ name }) => name !== "dealer")
-      .map(({ name }) => el("span.fact.role", heading(name))),
-    own
-      .filter((value) => (value.kind === "number" ? isUsed(value) : !isPlainToSee(value)))
-      .map(fact),
-  ];
-}
-
-function plate(seat) {
-  const { game, moment, choice } = state;
-  const { name, is_human: isHuman, team } = game.seats[seat];
-  const hasTeams = sides().length < game.seats.length;
-  const isDealer = moment.values.some(
-    (v) => v.name === "dealer" && v.value === seat && !v.seats.length,
-  );
-  const isAway = isHuman && seat !== game.seat && !state.present.includes(seat);
-  const side = hasTeams && (team === game.seats[game.seat]?.team ? "partner" : `team ${team + 1}`);
-  const note = seat === game.seat ? "you" : isAway ? "away" : side || (isHuman ? "" : "bot");
-  const pick = { values: { player: seat } };
-  const isTarget = Boolean(choice) && choice.wanted === 1 && choice.allows(pick);
-  const gain = state.gains[seat];
+/** @param {number} seat */
+export function plate(seat) {
+  const { frame, picker, game } = state;
+  const branch = picker?.atSeat(seat);
+  const dealer = readoutsOf(seat).find(({ role }) => role === "dealer");
+  const title = dealer && aloud(dealer.text);
+  const gain = frame.pause?.gains[seat];
+  const word = standing(seat);
   return el(
-    isTarget ? "button.plate.target" : "div.plate",
+    branch ? "button.plate.target" : "div.plate",
     {
-      is: { "to-move": state.toMove === seat, away: isAway, winner: state.winners?.includes(seat) },
-      "--hue": hasTeams ? 205 + team * 170 : 205 + seat * 137,
-      ...(isTarget && { "data-focus": `seat ${seat}`, onclick: () => choice.pick(pick) }),
+      is: {
+        "to-move": frame.to_move === seat,
+        away: word === "away",
+        winner: frame.winners.includes(seat),
+        chosen: picker?.path.some((step) => step.seat === seat),
+        hinted: picker?.isHinted(branch),
+        talking: state.remarks.has(seat),
+      },
+      "--hue": hueOf(seat),
+      ...(branch && { "data-control": `seat ${seat}`, onclick: () => take(branch) }),
     },
-    el("span.avatar", { "aria-hidden": "true" }, [...name][0]),
-    el("span.who", el("b", name), el("small", note)),
-    el("span.score", el("span.unseen", "score "), moment.scores[seat]),
-    isDealer && el("span.dealer", { role: "img", "aria-label": "dealer", title: "Dealer" }, "D"),
+    el("span.avatar", { "aria-hidden": "true" }, [...nameOf(seat)][0]),
+    el("span.who", el("b", nameOf(seat)), el("small", { is: { plain: word === "bot" } }, word)),
+    el("span.score", el("span.unseen", `${game.score_name} `), frame.scores[seat]),
     gain ? el("span.gain", signed(gain)) : null,
-    state.toMove === seat && el("span.unseen", "to move"),
+    dealer && el("span.dealer", { role: "img", "aria-label": title, title }, "D"),
+    frame.to_move === seat && el("span.unseen", "to move"),
   );
 }
 
-function speech(seat) {
-  const said = state.bubbles.get(seat);
-  if (said === undefined) return null;
-  return el(
-    "span.bubble",
-    { "aria-hidden": "true" },
-    EMOTES.has(said) ? el("i", EMOTES.get(said)) : said,
-  );
-}
-
-function deed(seat) {
-  const move = state.deeds.get(seat);
-  const isAFact = state.moment.values.some(
-    ({ name, seats }) => name === move?.verb && seats.includes(seat),
-  );
-  return move && !isAFact ? el("span.fact.deed", moveWords(move)) : null;
-}
-
-/** A team's zones lie with the viewer, or else with its first player. */
-function zonesOf(seat) {
-  const keeper = (zone) => (isMine(zone) ? state.game.seat : zone.seats[0]);
-  const zones = state.moment.zones.filter((zone) => zone.seats.length && keeper(zone) === seat);
-  const hand = handAmong(zones);
-  return { hand, others: zones.filter((zone) => zone !== hand && zone.size && !isOffered(zone)) };
-}
-
-/** Whether it is held out for us to pick from, in which case it is drawn in the middle. */
-export const isOffered = (zone) =>
-  isCounted(zone) && zone !== handAmong(state.moment.zones.filter(isMine));
-
-const handAmong = (zones) =>
-  zones.find((zone) => zone.name === "hand") ?? zones.find((zone) => !zone.stacked);
-
-function heldUp(hand) {
-  if (!hand?.size || isOffered(hand)) return null;
-  if (isFaceUp(hand)) return fan(hand);
-  const count = hand.size > 2 && el("span.count", { "aria-hidden": "true" }, hand.size);
-  return frame(
-    "div.fan.closed",
-    hand,
-    slots({ ...hand, size: Math.min(hand.size, MOST_BACKS) }),
-    count,
-  );
-}
-
-export function otherSeat(seat) {
-  const { hand, others } = zonesOf(seat);
-  return el(
+/** @param {number} seat @param {Area[]} areas */
+export const otherSeat = (seat, areas) =>
+  el(
     "section.seat",
-    { "aria-label": nameOf(seat), "data-seat": seat },
-    el("div.nameplate", plate(seat), speech(seat)),
-    (hand || others.length > 0) && el("div.holdings", heldUp(hand), others.map(labelled)),
-    el("div.facts", facts(seat), deed(seat)),
+    { "aria-label": nameOf(seat), "data-seat": seat, is: { out: isOut(seat) } },
+    plate(seat),
+    el("div.holdings", areas.map(drawArea)),
+    el("div.facts", facts(seat)),
   );
-}
-
-export function ownSeat(seat, width) {
-  const { hand, others } = zonesOf(seat);
-  return [
-    hand && ownCards(hand, width),
-    el(
-      "div.seat.own",
-      { "data-seat": seat },
-      el("div.nameplate", plate(seat), speech(seat)),
-      el("div.facts", facts(seat), deed(seat)),
-      others.length > 0 && el("div.holdings", others.map(labelled)),
-    ),
-  ];
-}
-
-/** In an arc, or in several rows where the cards would otherwise be too close to tell apart. */
-function ownCards(hand, width) {
-  const cards = slots(hand);
-  const perRow = Math.max(
-    Math.floor((width - (isNarrow() ? 80 : 160)) / NARROWEST_CARD_EDGE) + 1,
-    4,
-  );
-  const rows = Math.ceil(cards.length / perRow);
-  const length = Math.ceil(cards.length / rows);
-  const lines = Array.from({ length: rows }, (_, n) => cards.slice(n * length, (n + 1) * length));
-  if (rows === 1 && !isNarrow()) {
-    const turn = Math.min(2, 15 / cards.length);
-    for (const [n, card] of cards.entries()) {
-      const angle = (n - (cards.length - 1) / 2) * turn;
-      card.style.setProperty("--angle", `${angle}deg`);
-      card.style.setProperty("--drop", `${angle * angle * 0.3}px`);
-    }
-  }
-  const node = frame(
-    "div.hand",
-    hand,
-    lines.map((line) => el("div.fan", line)),
-  );
-  // Cards are raised and dimmed only if the choice is among them.
-  node.classList.toggle(
-    "choosing",
-    cards.some((card) => card.matches(".legal")),
-  );
-  return node;
-}

@@ -1,27 +1,53 @@
-// All that the page knows. `main.js` changes it, and the other modules draw it.
+// All that the page knows. `main.js` and `actions.js` change it, and the other modules draw it.
+
+/** @import { Area, Code, Face, Frame, Line, Text, Welcome } from "./model.js" */
+/** @import { Picker } from "./picker.js" */
+
+import { setting } from "./settings.js";
 
 export const state = {
-  game: null, // the server's welcome: title, help, suits, seats, and our own `seat`
-  faces: new Map(), // of the cards seen so far, by code
-  moment: null, // the table on show: zones, values and scores
-  turn: null, // the server's name for the latest point in the game
-  toMove: null,
-  winners: null, // once the game is over
-  choice: null, // the move being put together, on our turn
-  isBehind: false, // whether more moments are waiting to be shown
-  lines: [], // the log
-  caption: [], // the lines shown in the middle of the table
-  deeds: new Map(), // each seat's latest move, if it was not a card
-  bubbles: new Map(), // what each seat is saying
-  gains: [], // each seat's change of score, as a hand ends
-  received: new Set(), // cards that have come to us since our last move
+  // Nothing is drawn until these two have come.
+  game: /** @type {Welcome} */ ({}),
+  frame: /** @type {Frame} */ ({}),
+  /** @type {Map<Code, Face>} */
+  faces: new Map(),
+  /** @type {number[]} The name of the latest point in the game. */
+  turn: [],
+  /** @type {Picker | null} The move being put together, on our turn. */
+  picker: null,
+  isSending: false,
+  isBehind: false, // more frames are waiting to be shown
+  canUndo: false,
+  /** @type {Line[]} */
+  log: [],
+  /** @type {number[][]} */
+  totals: [],
+  /** @type {Area | null} */
+  lastTrick: null,
+  /** @type {Text} A refusal or the like, which stands in for the caption. */
+  notice: [],
+  /** @type {Map<number, Line>} What each seat is saying. */
+  remarks: new Map(),
+  /** @type {string[]} The ids of our cards, once we have moved one. */
+  arrangement: [],
+  /** @type {number[]} */
   present: [],
 };
 
-export const keyOf = (name, seats) => `${name}/${seats.join()}`;
-export const zoneKey = (zone) => keyOf(zone.name, zone.seats);
-export const isMine = (thing) => thing.seats.includes(state.game.seat);
-export const isNarrow = () => innerWidth <= 700;
+/** What the drawing modules may call. `main.js` fills it in, so that they need not import it. */
+export const page = {
+  redraw() {},
+  goOn() {},
+  skip() {},
+  /** @type {(type: string, fields: object) => boolean} */
+  send: () => false,
+};
+
+/** @param {Code} code */
+export const faceOf = (code) => /** @type {Face} */ (state.faces.get(code));
+
+/** The seat at the bottom of the table, which for a spectator is the first. */
+export const nearSeat = () => state.game.seat ?? 0;
 
 /** The seats of each team. */
 export function sides() {
@@ -29,24 +55,11 @@ export function sides() {
   return [...new Set(teams)].map((team) => [...teams.keys()].filter((n) => teams[n] === team));
 }
 
-/** Kept in this browser, where it allows that. */
-export const settings = {
-  chosen: new Map(),
-  get(name) {
-    try {
-      return this.chosen.get(name) ?? localStorage.getItem(name);
-    } catch {
-      return null;
-    }
-  },
-  set(name, value) {
-    this.chosen.set(name, value);
-    try {
-      localStorage.setItem(name, value);
-    } catch {
-      // Then it lasts until the page is closed.
-    }
-  },
-};
+/** @param {number} seat */
+export function hueOf(seat) {
+  const hasTeams = sides().length < state.game.seats.length;
+  return 205 + (hasTeams ? state.game.seats[seat].team * 160 : seat * 137);
+}
 
-export const pace = () => Number(settings.get("pace") ?? state.game.pace);
+export const pace = () => Number(setting("pace") ?? state.game.pace);
+export const handOrder = () => setting(`sort ${state.game.title}`) ?? "rules";

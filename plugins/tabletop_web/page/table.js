@@ -1,119 +1,123 @@
-// Lays out the whole table: the seats round the edge, and the shared cards in the middle.
+// Lays out the whole table: the seats round the edge, and the shared areas in the middle.
 
+/** @import { Shape } from "./geometry.js" */
+/** @import { Area } from "./model.js" */
+
+import { sortHand } from "./actions.js";
+import { drawArea, isFaceUp, ring } from "./areas.js";
 import { byId, el, fill } from "./dom.js";
-import { fact, isBlank, isOffered, otherSeat, ownSeat } from "./seats.js";
-import { isNarrow, state } from "./state.js";
-import { lineWords, nameOf } from "./words.js";
-import { column, columnsAmong, fan, frame, indexOf, labelled, played, titleOf } from "./zones.js";
+import { canArrange, drawHand } from "./hand.js";
+import { fact, pegBoard } from "./pieces.js";
+import { facts, isOut, otherSeat, plate } from "./seats.js";
+import { handOrder, nearSeat, state } from "./state.js";
+import { namesOf, writtenIn } from "./words.js";
 
-const LARGEST_RING = 6; // players whose cards fit in a ring in the middle
-const LARGEST_ROOMY_TABLE = 10;
-const SQUEEZES = ["tight", "tighter", "crammed"];
+const LARGEST_RING = { wide: 6, upright: 4, sideways: 0 }; // players whose cards fit in one
+const LARGEST_ROOMY_TABLE = { wide: 10, upright: 4, sideways: 4 };
+const ORDERS = ["rules", "suit", "rank"];
 
-export function drawTable() {
-  const { seat, seats } = state.game;
-  const around = [...seats.keys()].map((n) => (n + (seat ?? 0)) % seats.length);
-  const others = around.slice(1).map(otherSeat);
-  const aside = isNarrow() ? 0 : others.length < 2 ? 0 : others.length < 6 ? 1 : 2;
+/** Whether it is held out for us to pick from. @param {Area} area */
+const isOffered = (area) =>
+  area.spots.some((spot) => spot.is_numbered) && area.seats.length > 0 && keeperOf(area) !== nearSeat();
+
+/** A team's areas lie with the viewer, or else with its first player. @param {Area} area */
+const keeperOf = ({ seats }) => (seats.includes(nearSeat()) ? nearSeat() : seats[0]);
+
+/** @param {number} seat */
+const areasOf = (seat) =>
+  state.frame.areas.filter((area) => keeperOf(area) === seat && !isOffered(area));
+
+/** @param {Shape} shape */
+export function drawTable(shape) {
+  const { seats } = state.game;
+  const around = [...seats.keys()].map((n) => (n + nearSeat()) % seats.length);
+  const others = around.slice(1).map((seat) => otherSeat(seat, areasOf(seat)));
+  const aside = shape !== "wide" || others.length < 2 ? 0 : others.length < 6 ? 1 : 2;
+  const own = areasOf(nearSeat());
+  const hand = own.find((area) => area.role === "hand");
+  const isHeap = (/** @type {Area} */ area) =>
+    hand && area.role === "stack" && area.spots.length === 1 && !isFaceUp(area.spots[0]);
   const felt = byId("felt");
-  const scrolled = felt.querySelector(".top")?.scrollTop ?? 0;
-  felt.dataset.others = others.length;
-  felt.classList.toggle("crowded", seats.length > (isNarrow() ? 4 : LARGEST_ROOMY_TABLE));
-  felt.classList.toggle("cardless", !state.moment.zones.length);
+  felt.dataset.others = String(others.length);
+  felt.classList.toggle("crowded", seats.length > LARGEST_ROOMY_TABLE[shape]);
+  felt.classList.toggle("flanked", aside > 0);
+  felt.classList.toggle("handless", !hand);
+  felt.classList.toggle("empty-handed", !hand?.spots[0].size);
   fill(
     byId("table"),
     el("div.left", others.slice(0, aside).reverse()),
     el("div.top", others.slice(aside, others.length - aside)),
     el("div.right", others.slice(others.length - aside)),
-    middle(around),
+    middle(around, shape),
+    el("div.near", own.filter((area) => area !== hand && !isHeap(area)).map(drawArea)),
   );
-  if (scrolled) felt.querySelector(".top").scrollTop = scrolled;
-  const hand = state.moment.values.find(({ name }) => name === "hand_number")?.value;
-  fill(byId("hand"), hand ? `Hand ${hand}` : "");
-  fill(byId("mine"), ownSeat(around[0], felt.clientWidth));
+  const note = hand && writtenIn("span.fact.note", hand.spots[0].note);
+  fill(byId("own"), plate(nearSeat()), el("div.facts", note, facts(nearSeat())));
+  byId("own").dataset.seat = String(nearSeat());
+  byId("mine").classList.toggle("out", isOut(nearSeat()));
+  const canSort = canArrange(hand) && Number(hand?.spots[0].size) > 2;
+  fill(byId("heaps"), own.filter(isHeap).map(drawArea), canSort && sortButton());
+  drawHand(hand);
 }
 
-/** Makes the cards smaller until all fits. They stay so for the hand, or the table would twitch. */
-export function fitTable() {
-  const felt = byId("felt");
-  const overflows = () => felt.scrollHeight > felt.clientHeight + 1;
-  for (const squeeze of SQUEEZES) {
-    if (!felt.classList.contains(squeeze) && overflows()) felt.classList.add(squeeze);
-  }
-  const mover = felt.matches(".crammed") && felt.querySelector(".top .to-move");
-  if (mover) mover.closest(".top").scrollTop = mover.closest(".seat").offsetTop - 40;
+function sortButton() {
+  const order = state.arrangement.length ? "own" : handOrder();
+  const next = order === "own" ? handOrder() : ORDERS[(ORDERS.indexOf(order) + 1) % ORDERS.length];
+  const attributes = {
+    "data-control": "sort",
+    "aria-label": `Sort your hand: next by ${next}`,
+    title: "Sort your hand. You can also drag its cards.",
+    onclick: () => sortHand(next),
+  };
+  return el("button.sort", attributes, "Sort", el("small", order));
 }
 
-export const loosenTable = () => byId("felt").classList.remove(...SQUEEZES);
-
-function middle(around) {
-  const { zones, values } = state.moment;
-  const shared = zones.filter((zone) => !zone.seats.length && !isOffered(zone));
-  const columns = columnsAmong(shared);
-  const rest = shared.filter(
-    (zone) => !columns.some(({ top, under }) => zone === top || zone === under),
+/** @param {number[]} around @param {Shape} shape */
+function middle(around, shape) {
+  const { areas, readouts } = state.frame;
+  const { track } = state.game;
+  const shared = areas.filter((area) => !area.seats.length);
+  const offered = areas.filter(isOffered).map((area) =>
+    el("div.offered", drawArea(area), el("span.label", namesOf(area.seats))),
   );
-  const facts = values.filter(
-    (v) => !v.seats.length && v.kind !== "player" && !isBlank(v.value) && v.name !== "hand_number",
-  );
-  const caption = state.caption.map((line) => el("span", lineWords(line)));
-  const offered = zones
-    .filter(isOffered)
-    .map((zone) => el("div.spot.offered", fan(zone), el("span.label", titleOf(zone))));
+  const columns = shared.filter((area) => area.role === "columns");
+  const trick = shared.find((area) => area.role === "trick");
+  const rest = shared.filter((area) => area !== trick && !columns.includes(area));
+  let layout;
+  if (columns.length) layout = patience(shared, columns);
+  else if (trick && !offered.length) {
+    // A trick keeps the very middle even while it is empty, so that the other areas stay put.
+    const half = Math.ceil(rest.length / 2);
+    layout = el(
+      "div.shared.with-trick",
+      el("div.wing", rest.slice(0, half).map(drawArea)),
+      around.length <= LARGEST_RING[shape] ? ring(trick, around) : drawArea(trick),
+      el("div.wing", rest.slice(half).map(drawArea)),
+    );
+  } else layout = el("div.shared", shared.map(drawArea));
   return el(
     "section.middle",
     { "aria-label": "The middle of the table", is: { patience: columns.length } },
-    el("div.facts", facts.map(fact)),
-    columns.length ? patience(rest, columns) : spots(rest, offered, around),
-    columns.length > 0 && offered,
-    el("p.caption", caption),
+    track !== null && pegBoard(track),
+    el("div.facts", readouts.filter(({ seats }) => !seats.length).map(fact)),
+    layout,
+    offered,
   );
 }
 
-const isTrick = (zone) =>
-  zone.name === "trick" && zone.by.length === zone.size && !zone.by.includes(null);
-
-/** A trick keeps the very middle even while it is empty, so that the other zones stay put. */
-function spots(zones, offered, around) {
-  const centre = zones.find(isTrick);
-  const rest = zones.filter((zone) => zone !== centre && (zone.size || indexOf(zone)));
-  if (!centre || offered.length)
-    return el("div.spots", offered, [centre?.size ? [centre] : [], rest].flat().map(labelled));
-  const half = Math.ceil(rest.length / 2);
-  const wing = (some) => el("div.wing", some.map(labelled));
+/** Single piles at the top left, families of them at the top right, and the columns beneath.
+ * @param {Area[]} shared @param {Area[]} columns */
+function patience(shared, columns) {
+  const piles = shared.filter((area) => !columns.includes(area));
+  const inLine = piles.reduce((sum, area) => sum + area.spots.length, 0);
+  const across = Math.max(...columns.map((area) => area.spots.length), Math.min(inLine + 1, 10));
+  const [single, families] = [true, false].map((isSingle) =>
+    piles.filter((area) => (area.spots.length === 1) === isSingle).map(drawArea),
+  );
   return el(
-    "div.spots.with-trick",
-    wing(rest.slice(0, half)),
-    trick(centre, around),
-    wing(rest.slice(half)),
+    "div.layout",
+    { "--across": across },
+    el("div.piles", single, el("span.spacer"), families),
+    columns.map(drawArea),
   );
-}
-
-/** Each card lies towards its player, or at a large table in a row above their name. */
-function trick(zone, around) {
-  const isRing = around.length <= (isNarrow() ? 4 : LARGEST_RING);
-  const plays = [...played(zone)].map(([seat, cards]) => {
-    const angle = (2 * Math.PI * around.indexOf(seat)) / around.length;
-    return el(
-      "div.play",
-      { "--x": -Math.sin(angle), "--y": Math.cos(angle), is: { latest: seat === zone.by.at(-1) } },
-      el(
-        "div.fan",
-        cards.map(({ node }) => node),
-      ),
-      !isRing && el("span.label", { "aria-hidden": "true" }, nameOf(seat)),
-    );
-  });
-  const node = frame(isRing ? "div.trick.ring" : "div.trick", zone, plays);
-  node.classList.toggle("wide", around.length > 4 || zone.size > plays.length);
-  return node;
-}
-
-/** Loose piles at the top left, families of piles at the top right, and the columns beneath. */
-function patience(piles, columns) {
-  const loose = piles.filter((zone) => !indexOf(zone)).map(labelled);
-  const families = piles.filter(indexOf).map(labelled);
-  const across = Math.max(columns.length, piles.length);
-  const gap = Array.from({ length: across - piles.length }, () => el("span"));
-  return el("div.layout", { "--across": across }, loose, gap, families, columns.map(column));
 }

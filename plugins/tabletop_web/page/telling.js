@@ -1,99 +1,96 @@
-// Where the lines of the story go: the log, the caption, the seats and the screen reader.
+// Where words go: the log, the caption and the screen reader.
+
+/** @import { Branch, Line, Text } from "./model.js" */
 
 import { byId, el, fill } from "./dom.js";
-import { state } from "./state.js";
-import { aloud, lineWords, logEntry } from "./words.js";
+import { hueOf, page, state } from "./state.js";
+import { aloud, logEntry, written, writtenIn } from "./words.js";
 
 const LONGEST_LOG = 300;
-const BUBBLE_TIME = 4500;
-const TOAST_TIME = 5000;
+const REMARK_TIME = 6000;
 const MOST_SPOKEN = 12; // sentences at once
-const LONGEST_CAPTION = 4; // sentences
-const timers = new Map();
-let isCaptionStale = false;
+const MOST_NOTES = 3; // that are listed without being asked for
 
-function after(delay, name, then) {
-  clearTimeout(timers.get(name));
-  timers.set(name, setTimeout(then, delay));
-}
-
+/** @param {Element} list @param {number} most */
 function trim(list, most) {
-  while (list.children.length > most) list.firstChild.remove();
+  while (list.children.length > most) list.firstChild?.remove();
 }
 
+/** @param {string} sentence */
 export function speak(sentence) {
   byId("spoken").append(el("p", sentence));
   trim(byId("spoken"), MOST_SPOKEN);
 }
 
-export function toast(sentence) {
-  fill(byId("toast"), sentence).hidden = false;
-  speak(sentence);
-  after(TOAST_TIME, "toast", hideToast);
+/** It stays until the next press or frame. @param {Text} words */
+export function notify(words) {
+  state.notice = words;
+  speak(aloud(words));
+  page.redraw();
 }
 
-export function hideToast() {
-  byId("toast").hidden = true;
+/** Old lines, as on coming back to the table, are not spoken again. @param {Line[]} lines */
+export function restartLog(lines) {
+  state.log = [...lines];
+  fill(byId("log"), lines.map(logEntry));
 }
 
-export function forgetStory() {
-  Object.assign(state, { lines: [], caption: [] });
-  state.deeds.clear();
-  state.received.clear();
-  fill(byId("log"));
-}
-
-/** Adds a line to the log, unless the move before says it all. Cards chosen in a row share one. */
-function record(line) {
-  const last = state.lines.at(-1);
-  const isOneCard = ({ kind, kinds }) => kind === "move" && kinds.join() === "card";
-  if (last?.kind === "move" && line.kind === "cards" && !line.to[1].length) {
-    if (line.cards[0] !== null && last.args.includes(line.cards[0])) return false;
-  }
-  if (
-    last &&
-    isOneCard(last) &&
-    isOneCard(line) &&
-    last.seat === line.seat &&
-    last.verb === line.verb
-  ) {
-    last.args = [...last.args, ...line.args];
-    byId("log").lastChild.replaceWith(logEntry(last));
-  } else {
-    state.lines.push(line);
-    byId("log").append(logEntry(line));
-  }
-  return true;
-}
-
-/** Old lines, as on coming back to the table, are not spoken again. */
-export function tell(lines, isNews, redraw) {
-  const log = byId("log");
-  const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
+/** @param {Line[]} lines */
+export function tell(lines) {
+  state.log = [...state.log, ...lines].slice(-LONGEST_LOG);
   for (const line of lines) {
-    if (!record(line)) continue;
-    if (isNews) speak(aloud(lineWords(line)));
-    if (line.kind === "move") {
-      // The caption outlasts moves without cards, which may be answers to it.
-      isCaptionStale = true;
-      if (line.kinds.includes("card")) state.caption = [];
-      if (line.kinds.includes("card")) state.deeds.delete(line.seat);
-      else state.deeds.set(line.seat, line);
-      // Once cards are being played, what was said before them is stale.
-      if (line.kinds.includes("card") && state.deeds.size > 1) state.deeds.clear();
-    } else if (line.kind === "hand") {
-      state.deeds.clear();
-      state.caption = isNews ? [...state.caption.slice(1 - LONGEST_CAPTION), line] : [];
-    } else if (line.kind === "announce") {
-      state.caption = [...(isCaptionStale ? [] : state.caption), line].slice(-LONGEST_CAPTION);
-      isCaptionStale = false;
-    } else if (["cards", "deal"].includes(line.kind) && isCaptionStale) {
-      state.caption = [];
-    } else if (line.kind === "emote" && isNews) {
-      state.bubbles.set(line.seat, line.text);
-      after(BUBBLE_TIME, line.seat, () => state.bubbles.delete(line.seat) && redraw());
-    }
+    byId("log").append(logEntry(line));
+    speak(aloud(line.text));
+    if (line.kind === "emote" && line.seat !== null) showRemark(line.seat, line);
   }
-  trim(log, LONGEST_LOG);
-  if (isAtEnd) log.scrollTop = log.scrollHeight;
+  trim(byId("log"), LONGEST_LOG);
+}
+
+/** @param {number} seat @param {Line} line */
+function showRemark(seat, line) {
+  state.remarks.set(seat, line);
+  setTimeout(() => {
+    if (state.remarks.get(seat) !== line) return;
+    state.remarks.delete(seat);
+    page.redraw();
+  }, REMARK_TIME);
+}
+
+/** The cards that have notes, with like notes together. */
+function notesOnCards() {
+  /** @type {Map<string, Branch[]>} */
+  const notes = new Map();
+  for (const branch of state.picker?.choice.branches ?? []) {
+    const key = JSON.stringify(branch.note);
+    if (branch.card && branch.note.length) notes.set(key, [...(notes.get(key) ?? []), branch]);
+  }
+  return [...notes.values()];
+}
+
+export const areNotesListed = () => notesOnCards().length <= MOST_NOTES;
+
+/** @param {Branch[]} alike */
+function noteLine(alike) {
+  const cards = alike.flatMap(({ card }) => (card ? [{ card }, " "] : []));
+  return el("p.card-note", written([...cards, ...alike[0].note]));
+}
+
+/** @param {Branch} [pointedAt] Its note is given, if there are too many to list. */
+export function drawCaption(pointedAt) {
+  const { frame, picker, notice, remarks } = state;
+  const hints = picker?.hints ?? [];
+  const chosen = pointedAt ?? picker?.alone;
+  const notes = areNotesListed() ? notesOnCards() : chosen?.note.length ? [[chosen]] : [];
+  const isTaken = frame.pause || notice.length || hints.length;
+  const lines = isTaken ? [] : frame.lines.filter((line) => line.kind !== "emote");
+  const advice = hints.map(({ label, meaning }) =>
+    el("li", el("b", written(label)), " – ", written(meaning)),
+  );
+  fill(
+    byId("caption"),
+    [...remarks].map(([seat, line]) => el("p.bubble", { "--hue": hueOf(seat) }, written(line.text))),
+    lines.map((line) => el(`p.told-${line.kind}`, written(line.text))),
+    writtenIn("p.notice", notice) || (advice.length > 0 && el("ol.hints", advice)),
+    notes.map(noteLine),
+  );
 }

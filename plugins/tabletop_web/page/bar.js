@@ -1,0 +1,122 @@
+// The bar, whose place and size never change: what is asked, and the buttons that answer it.
+
+/** @import { Attributes, Children } from "./dom.js" */
+/** @import { Shape } from "./geometry.js" */
+/** @import { Branch } from "./model.js" */
+/** @import { Picker } from "./picker.js" */
+
+import { cancel, confirm, pressCard, take } from "./actions.js";
+import { amountForm } from "./amounts.js";
+import { all, byId, el, fill } from "./dom.js";
+import { spills } from "./fitting.js";
+import { buttonsAcross } from "./geometry.js";
+import { showScores } from "./pages.js";
+import { isLegal } from "./picker.js";
+import { page, state } from "./state.js";
+import { notify } from "./telling.js";
+import { aloud, nameOf, written, writtenIn } from "./words.js";
+
+const CONFIRMING_CELLS = 2;
+const SMALLEST_TYPE = 0.7;
+
+/** @param {string} name @param {Attributes} attributes @param {Children} label */
+const action = (name, attributes, ...label) =>
+  el("button.action", { "data-control": name, ...attributes }, label);
+
+/** @param {string} label @param {() => void} onclick */
+const quiet = (label, onclick) => el("button.quiet", { "data-control": label, onclick }, label);
+
+/** @param {Shape} shape */
+export function drawBar(shape) {
+  const { frame, picker, isBehind, game } = state;
+  /** @type {Children} */
+  let prompt = [];
+  /** @type {HTMLElement[]} */
+  let buttons = [];
+  let aside = null;
+  if (picker) {
+    const steps = picker.path.map((step) => writtenIn("span.step", step.label));
+    prompt = [steps, written(picker.choice.prompt)];
+    buttons = choiceButtons(picker);
+    aside = picker.hasBegun && quiet("Cancel", cancel);
+  } else if (frame.is_over) {
+    prompt = ["The game is over."];
+    buttons = [action("sheet", { onclick: showScores }, "Score sheet")];
+  } else if (frame.pause) {
+    buttons = [action("go on", { onclick: page.goOn }, "Go on")];
+  } else if (isBehind) aside = quiet("Skip ahead", page.skip);
+  else if (frame.to_move !== null && frame.to_move !== game.seat)
+    prompt = [`Waiting for ${nameOf(frame.to_move)}…`];
+  fill(byId("prompt"), el("span", prompt)).classList.toggle("yours", picker !== null);
+  fill(byId("aside"), aside);
+  const cells = buttons.length + (picker && isSelecting(picker) ? CONFIRMING_CELLS - 1 : 0);
+  const box = byId("buttons");
+  box.style.setProperty("--across", String(buttonsAcross(cells, shape)));
+  const form = picker?.choice.amounts && amountForm(picker.choice.amounts, picker.hints);
+  // Putting the form back would take it from under a finger, and close a phone's keyboard.
+  if (!form?.isConnected) fill(box, buttons, form);
+  box.classList.remove("overfull");
+  box.classList.toggle("overfull", spills(box));
+  for (const node of [byId("prompt"), ...all(".action", box)]) shrinkToFit(node);
+}
+
+/** @param {HTMLElement} node */
+function shrinkToFit(node) {
+  node.style.removeProperty("--type");
+  for (let type = 0.9; type >= SMALLEST_TYPE - 0.01 && spills(node); type -= 0.1)
+    node.style.setProperty("--type", type.toFixed(1));
+}
+
+/** @param {Picker} picker */
+const isSelecting = (picker) => picker.choice.selections.length > 0 || picker.selected.length > 0;
+
+/** @param {Picker} picker */
+function choiceButtons(picker) {
+  const { branches, selections } = picker.choice;
+  const spots = state.frame.areas.flatMap((area) => area.spots);
+  const isPastTheEnd = (/** @type {Branch} */ { spot, place }) =>
+    spots.some(({ key, cards }) => key === spot && (place ?? 0) > cards.length);
+  const lying = new Set(spots.flatMap((spot) => spot.cards.map((one) => one.card)));
+  const unseen = [...new Set(selections.flatMap((one) => one.cards))].filter((c) => !lying.has(c));
+  return [
+    ...unseen.map((code) => {
+      const held = { id: `unseen ${code}`, code };
+      const attributes = { "aria-pressed": `${picker.isChosen(held)}`, onclick: () => pressCard(held) };
+      return action(held.id, attributes, written([{ card: code }]));
+    }),
+    ...(isSelecting(picker) ? [el("div.confirming", confirmButtons(picker))] : []),
+    ...branches.filter((b) => b.is_button || isPastTheEnd(b)).map((b, n) => button(picker, b, n)),
+  ];
+}
+
+/** @param {Picker} picker @param {Branch} branch @param {number | string} name */
+function button(picker, branch, name) {
+  const attributes = {
+    "aria-disabled": !isLegal(branch) && "true",
+    is: { hinted: picker.isHinted(branch), grave: branch.question.length },
+    onclick: () => take(branch),
+  };
+  const label = [el("span", written(branch.label)), writtenIn("small", branch.note)];
+  return action(`${picker.path.length} ${name} ${branch.verb}`, attributes, label);
+}
+
+/** Their place is kept while there are none, so that no other button moves. @param {Picker} picker */
+function confirmButtons(picker) {
+  const { alone, completed, choice, hints } = picker;
+  const buttons = completed.map((one) => {
+    const hinted = one.move !== null && one.move === hints[0]?.move;
+    const attributes = { is: { confirm: true, hinted }, onclick: () => confirm(one) };
+    return action(`confirm ${aloud(one.label)}`, attributes, el("span", written(one.label)));
+  });
+  if (alone) buttons.push(button(picker, alone, "alone"));
+  if (buttons.length) return buttons;
+  const [only] = choice.selections.length === 1 ? choice.selections : [];
+  const chosen = picker.selected.length;
+  const onclick = () => notify([chosen ? "Those cards make no move yet." : "Select cards first."]);
+  return action(
+    "confirm",
+    { "aria-disabled": "true", onclick },
+    el("span", only ? written(only.label) : "Select cards"),
+    only && el("small", `${chosen} of ${only.count} chosen`),
+  );
+}

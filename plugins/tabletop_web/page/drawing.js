@@ -1,0 +1,53 @@
+// Draws the whole page from the state.
+
+import { drawBar } from "./bar.js";
+import { dialog } from "./dialog.js";
+import { byId } from "./dom.js";
+import { fitTable } from "./fitting.js";
+import { shapeOf } from "./geometry.js";
+import { keepingFocus } from "./keyboard.js";
+import { drawResult } from "./result.js";
+import { state } from "./state.js";
+import { drawTable } from "./table.js";
+import { drawCaption } from "./telling.js";
+
+/** @type {unknown} */
+let drawnStep = null;
+let steps = 0;
+
+export const hasTable = () => state.frame.areas !== undefined;
+
+/** A name that changes whenever the controls on offer do. */
+export const scene = () => `${steps} ${dialog.open}`;
+
+export const currentShape = () => shapeOf(innerWidth, innerHeight);
+
+export function redraw() {
+  if (!hasTable()) return;
+  const { frame, picker, game } = state;
+  const { dataset } = document.body;
+  const step = picker?.choice ?? frame;
+  const isNewStep = step !== drawnStep;
+  drawnStep = step;
+  steps += Number(isNewStep);
+  // A phone's keyboard makes the window short, and must not turn the table sideways.
+  if (!dataset.shape || !document.activeElement?.matches("input")) dataset.shape = currentShape();
+  const shape = /** @type {ReturnType<typeof currentShape>} */ (dataset.shape);
+  const log = byId("log");
+  keepingFocus(isNewStep, () => {
+    drawResult();
+    drawCaption();
+    drawTable(shape);
+    drawBar(shape);
+    const isPassing = state.notice.length || state.remarks.size || picker?.hints.length;
+    fitTable(picker !== null && !isPassing);
+  });
+  if (isNewStep && !log.matches(":hover, :focus")) log.scrollTop = log.scrollHeight;
+  byId("hint").ariaDisabled = String(!picker);
+  byId("undo").ariaDisabled = String(!state.canUndo);
+  if (frame.areas.some((area) => area.role === "trick")) byId("last").hidden = false;
+  byId("last").ariaDisabled = String(!state.lastTrick);
+  document.title = `${picker ? "Your turn · " : ""}${game.title}`;
+  dataset.turn = picker && !state.isSending ? state.turn.join() : "";
+  dataset.waiting = frame.is_over ? "over" : frame.pause ? "pause" : "";
+}

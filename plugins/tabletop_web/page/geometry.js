@@ -1,0 +1,80 @@
+// Where things go, as arithmetic. Lengths are in pixels.
+
+/** @typedef {"wide" | "upright" | "sideways"} Shape */
+
+export const TALLNESS = 1.4; // of a card, in widths
+const NARROWEST_EDGE = 22; // of an overlapped card, that a finger can still hit
+const ROW_PITCH = 0.8; // in widths: enough of a covered row to show its corners
+const LABEL = 16;
+const HOLES_IN_A_STREET = 60;
+
+/** @param {number} width @param {number} height @returns {Shape} */
+export function shapeOf(width, height) {
+  if (height <= 480 && width > height) return "sideways";
+  return width <= 700 ? "upright" : "wide";
+}
+
+/**
+ * Lays out a hand in a box of fixed size, in more rows of smaller cards if need be.
+ * @param {number[]} runs The length of each run of cards. A gap parts them.
+ * @param {boolean} isLabelled @param {number} width @param {number} height
+ */
+export function handLayout(runs, isLabelled, width, height) {
+  const runOf = runs.flatMap((length, run) => Array.from({ length }, () => run));
+  for (let rows = 1; ; rows++) {
+    const label = isLabelled ? LABEL : 0;
+    const pitch = isLabelled ? TALLNESS : ROW_PITCH;
+    const card = Math.min((height - label * rows) / (TALLNESS + pitch * (rows - 1)), width / 4);
+    const length = Math.ceil(runOf.length / rows);
+    const gaps = Math.min(runs.length, length) - 1;
+    const spare = width - card - gaps * card * 0.2;
+    const roomy = card * (length > 7 ? 0.58 : 0.8);
+    const step = Math.min(roomy, spare / Math.max(length - 1, 1));
+    if (step < Math.min(NARROWEST_EDGE, card * 0.42) && rows < (isLabelled ? 2 : 4)) continue;
+    const gap = Math.min(card * 1.12 - step, (width - card - step * (length - 1)) / (gaps || 1));
+    const places = runOf.map((run, n) => {
+      const row = Math.floor(n / length);
+      const [first, last] = [row * length, Math.min((row + 1) * length, runOf.length) - 1];
+      const along = (/** @type {number} */ m) =>
+        (m - first) * step + (runOf[m] - runOf[first]) * gap;
+      const x = (width - along(last) - card) / 2 + along(n);
+      const bare = n === last ? card : Math.min(card, along(n + 1) - along(n));
+      return { x, y: row * (card * pitch + label), bare, row, run };
+    });
+    return { card, rows, pitch: card * pitch, places };
+  }
+}
+
+/** How many buttons make a line. It depends on no label, so that none moves when one changes.
+ * @param {number} count @param {Shape} shape */
+export function buttonsAcross(count, shape) {
+  const [inOneLine, most] = { wide: [14, 20], upright: [4, 9], sideways: [2, 5] }[shape];
+  if (count <= inOneLine) return Math.max(count, 1);
+  const usualLines = shape === "sideways" ? 3 : 2;
+  return Math.max(2, Math.min(Math.ceil(count / usualLines), most));
+}
+
+/** A track runs out along one street and back along another. A long one has fewer holes than points.
+ * @param {number} track */
+export function boardOf(track) {
+  const holes = Math.min(track - 1, 2 * HOLES_IN_A_STREET);
+  const streets = holes > HOLES_IN_A_STREET / 2 ? 2 : 1;
+  const across = Math.ceil(holes / streets);
+  /** Hole 0 is the start, and the one after the last is the finish. @param {number} hole */
+  const at = (hole) => {
+    const street = hole > across && streets > 1 ? 1 : 0;
+    const column = street ? 2 * across + 1 - hole : hole;
+    return { street, x: column + 0.6 * Math.ceil(column / 5) };
+  };
+  /** @param {number} score */
+  const holeOf = (score) =>
+    score >= track ? holes + 1 : Math.max(0, Math.ceil((score * holes) / (track - 1 || 1)));
+  return { holes, streets, length: across + 1 + 0.6 * Math.ceil((across + 1) / 5), at, holeOf };
+}
+
+/** @param {number[]} numbers @param {number} wanted */
+export const nearestIndex = (numbers, wanted) =>
+  numbers.reduce(
+    (best, number, n) => (Math.abs(number - wanted) < Math.abs(numbers[best] - wanted) ? n : best),
+    0,
+  );
