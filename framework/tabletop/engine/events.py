@@ -59,7 +59,8 @@ class Event:
             case "cards":
                 return self._motion(names, show)
             case "reveal":
-                return f"Shown from {_zone(self.source, names)}: {_cards(self.cards, show)}."
+                to = "" if self.seat is None else f" to {_name(self.seat, names)}"
+                return f"Shown{to} from {_zone(self.source, names)}: {_cards(self.cards, show)}."
             case "shuffle":
                 zone = _opening(_zone(self.source, names), names)
                 return f"{zone} {'are' if _PLURAL.search(zone) else 'is'} shuffled."

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 
 from tabletop.diagnostics import RulesError
@@ -19,8 +19,17 @@ def noted(
 ) -> tuple[Machine, list[notes.Note]]:
     """Runs a copy of a recording machine. `move` is the one that `run` makes, if any."""
     taken: list[notes.Note] = []
-    recorder = Recorder(rules, taken.append)
-    machine = recorder.listen_to(before.copy())
+    machine = before.copy()
+    latest: Sequence[int] | None = None
+
+    def take(note: notes.Note) -> None:
+        nonlocal latest
+        if (codes := machine.variables()) != latest:
+            taken.append(notes.Variables(latest := codes))
+        taken.append(note)
+
+    recorder = Recorder(rules, take)
+    recorder.listen_to(machine)
     if move:
         taken.append(recorder.choice(move))
     run(machine)

@@ -5,6 +5,7 @@ A card here is a face (see `Notation.faces`), and a zone is a cell number.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tabletop.backends.machine import InspectableMachine
@@ -57,6 +58,12 @@ class Cue(NamedTuple):
     arguments: tuple[object, ...] = ()  # see `Notation.by_face`
 
 
+class Variables(NamedTuple):
+    """Every variable, as it stands for the notes that follow."""
+
+    codes: Sequence[int]
+
+
 class Hiding(NamedTuple):
     variables: range
     is_secret: bool
@@ -81,6 +88,6 @@ class Stop(NamedTuple):
 
 
 Note = (
-    Choice | Motion | Showing | Shuffling | Told | Hiding | Unclear | Starter | Stop
+    Choice | Motion | Showing | Shuffling | Told | Variables | Hiding | Unclear | Starter | Stop
     | clues.Holds | clues.Peeked | Cue | Event  # these four are the same for every seat
 )  # fmt: skip

@@ -5,6 +5,7 @@ A real game and a replay of a guessed one both pass through here, which is how t
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -44,6 +45,13 @@ class Sight(NamedTuple):
 Shown = SeenMotion | notes.Showing | notes.Shuffling | notes.Told | notes.Cue | Event
 
 
+class Change(NamedTuple):
+    """The variables that a seat sees, as they stood when it was shown something."""
+
+    moment: int  # an index into its turn's `shown`
+    variables: tuple[object, ...]  # as in `Sight`
+
+
 @dataclass(frozen=True, slots=True)
 class Turn:
     """All that a seat was shown from one stop of the game to the next."""
@@ -51,6 +59,7 @@ class Turn:
     seat: int | None
     move: Event | None  # None as the game starts, and where a spectator takes a seat
     shown: tuple[Shown, ...]
+    changes: tuple[Change, ...]
     sight: Sight
     # These two follow from all that was shown so far.
     clues: tuple[Clue, ...] = field(compare=False)
@@ -64,8 +73,8 @@ class Observer:
         self._program, self._notation = rules.program, rules.notation
         self._is_pile = is_pile = [entry.family.ordered for entry in rules.zones.entries]
         self.piles = [zone for zone, is_seen in enumerate(sees) if is_seen and is_pile[zone]]
-        self._variables = [n for n, is_seen in enumerate(rules.variables.seen_by(seat)) if is_seen]
-        self._types = [rules.variables.entries[cell].family.type for cell in self._variables]
+        self.variables = [n for n, is_seen in enumerate(rules.variables.seen_by(seat)) if is_seen]
+        self._types = [rules.variables.entries[cell].family.type for cell in self.variables]
         self._by_face = rules.notation.has_copies
         self._counted = [_counted_piles(rules.program, ask) for ask in rules.program.choices]
         self._event = lru_cache(_MOST_MOVES_KEPT)(self._move_event)
@@ -113,7 +122,7 @@ class Observer:
         return not is_pile[source] or sees[source] or (sees[target] and is_pile[target])
 
     def showing(self, showing: notes.Showing) -> notes.Showing | None:
-        return showing._replace(to=None) if showing.to in (None, self.seat) else None
+        return showing if showing.to in (None, self.seat) else None
 
     def zones(self, machine: InspectableMachine[Move]) -> tuple[notes.Showing, ...]:
         """What a spectator is shown on taking this seat."""
@@ -124,13 +133,24 @@ class Observer:
             if (cards := machine.cards(zone))
         )
 
+    def _values(self, codes: Sequence[int]) -> tuple[object, ...]:
+        seen = [codes[cell] for cell in self.variables]
+        return tuple(map(self._notation.by_face, seen, self._types) if self._by_face else seen)
+
+    def changes(self, moments: Iterable[tuple[int, Sequence[int]]]) -> tuple[Change, ...]:
+        """Given all the variables at some moments, keeps those at which the seen ones differ."""
+        changes: list[Change] = []
+        for moment, codes in moments:
+            values = self._values(codes)
+            if not changes or changes[-1].variables != values:
+                changes.append(Change(moment, values))
+        return tuple(changes)
+
     def sight(self, machine: InspectableMachine[Move]) -> Sight:
-        site, to_move, codes = machine.site, machine.to_move, machine.variables()
-        values: list[object] = [codes[cell] for cell in self._variables]
+        site, to_move, values = machine.site, machine.to_move, self._values(machine.variables())
         piles = [machine.cards(zone) for zone in self.piles]
         if self._by_face:
-            by_face, faces = self._notation.by_face, self._notation.faces
-            values = [*map(by_face, [codes[cell] for cell in self._variables], self._types)]
+            faces = self._notation.faces
             piles = [tuple([faces[card] for card in pile]) for pile in piles]
         legal = tuple(machine.legal) if to_move == self.seat else ()
         remaining, places = 1, None
@@ -144,7 +164,7 @@ class Observer:
                     given = dict(zip(numbers, move._codes, strict=True)) if move else {}
                     places = at.zone.base + machine.evaluate(at.index, given)
                     break
-        return Sight(to_move, tuple(values), tuple(piles), legal, remaining, places)
+        return Sight(to_move, values, tuple(piles), legal, remaining, places)
 
 
 _observers: WeakKeyDictionary[Rulebook, dict[int | None, Observer]] = WeakKeyDictionary()

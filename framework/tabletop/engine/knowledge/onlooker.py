@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from tabletop.backends.machine import InspectableMachine
 from tabletop.compiler.ir.program import OVER, Snapshot
@@ -31,7 +31,7 @@ def seated(spectator: Memory, seat: int | None, machine: InspectableMachine[Move
     # Knowledge is incomplete, so a spectator can rule out a deal that a player did not.
     if not spectator.knowledge().allows(machine.snapshot().zones):
         learned, memory.can_replay = [clues.Forgotten(), *learned], False
-    turn = Turn(seat, None, shown, observer.sight(machine), tuple(learned), None)
+    turn = Turn(seat, None, shown, (), observer.sight(machine), tuple(learned), None)
     memory.seat, memory.turns = seat, memory.turns.extended([turn])
     return memory
 
@@ -47,12 +47,14 @@ class _Onlooker:
         self._zones = rules.zones.entries
         self._events: list[Event] = []
         self._turns: list[Turn] = []
+        self._codes: Sequence[int] = ()
         self._start_turn()
 
     def _start_turn(self) -> None:
         self._move: Event | None = None
         self._among = -1
         self._shown: list[Shown] = []
+        self._moments: list[tuple[int, Sequence[int]]] = []
         self._clues: list[clues.Clue] = []
 
     def finished(self) -> Memory:
@@ -73,15 +75,17 @@ class _Onlooker:
             case notes.Told():
                 self._shown.append(note)
                 self._clear_up(Haze.TOLD)
+            case notes.Variables(codes):
+                self._codes = codes
             case notes.Cue():
-                self._shown.append(note)
+                self._show(note, None)
             case clues.Holds() if not memory.haze and not self._sees[note.zone]:
                 self._clues.append(note)
             case clues.Peeked() if not memory.haze:
                 self._clues.append(note)
             case notes.Showing() if showing := self._observer.showing(note):
                 cards = tuple(self._rules.program.cards[face] for face in note.cards)
-                event = Event("reveal", cards=cards, source=self._zones[note.zone].address)
+                event = Event("reveal", note.to, cards=cards, source=self._zones[note.zone].address)
                 self._show(showing, event, clues.Revealed(note.cards, note.zone))
             case notes.Shuffling(zone):
                 event = Event("shuffle", source=self._zones[zone].address)
@@ -101,9 +105,11 @@ class _Onlooker:
             case Event():
                 self._show(note, note)
 
-    def _show(self, shown: Shown, event: Event, *learned: clues.Clue) -> None:
+    def _show(self, shown: Shown, event: Event | None, *learned: clues.Clue) -> None:
+        if not self._moments or self._moments[-1][1] is not self._codes:
+            self._moments.append((len(self._shown), self._codes))
         self._shown.append(shown)
-        self._events.append(event)
+        self._events += [event] if event else []
         self._clues += learned
 
     def _clear_up(self, longest: Haze) -> None:
@@ -139,9 +145,8 @@ class _Onlooker:
             self._clues.append(Doubt(Fit.LOOSE))
         memory.can_replay &= not stop.was_edited
         shown, learned = tuple(self._shown), tuple(self._clues)
-        self._turns.append(
-            Turn(memory.seat, self._move, shown, sight, learned, self._restart(machine))
-        )
+        changes, restart = self._observer.changes(self._moments), self._restart(machine)
+        self._turns.append(Turn(memory.seat, self._move, shown, changes, sight, learned, restart))
         self._start_turn()
 
     def _restart(self, machine: InspectableMachine[Move]) -> Snapshot | None:

@@ -108,6 +108,8 @@ def _faces_in(rules: Rulebook, shown: object) -> Iterator[int]:
             parts = (*shown.args, *shown._wording)
         case Move():
             parts = shown.args
+        case notes.Cue():
+            parts = shown.wording
         case Mention():
             parts = shown.cards
         case Sight():

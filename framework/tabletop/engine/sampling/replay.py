@@ -77,6 +77,7 @@ class Replayer(Recorder):
         self._number, self._turn, self._guesser = number, turn, guesser
         self.observer = observer_of(self.rules, turn.seat)
         self._moment, self._draws, chance = 0, 0, 1.0
+        self._moments: list[tuple[int, Sequence[int]]] = []
         machine = self.listen_to(before.copy() if before else self.rules.replaying_machine())
         try:
             if before is None and self.record.opening:
@@ -97,6 +98,10 @@ class Replayer(Recorder):
                 raise Mismatch(self._moment, turn.shown[self._moment])
             if (sight := self.observer.sight(machine)) != turn.sight:
                 raise Mismatch(self._moment, turn.sight, sight)
+            changes = self.observer.changes(self._moments)
+            # An opening is loaded and a seat is taken with none.
+            if changes and turn.changes and changes != turn.changes:
+                raise Mismatch(self._moment, turn.changes, changes)
         if self._looks_ahead:
             self._look_ahead(machine)
         return machine, chance
@@ -147,12 +152,20 @@ class Replayer(Recorder):
             moment, expected = self._moment, self._turn.shown
             if moment == len(expected) or shown != expected[moment]:
                 raise Mismatch(moment, expected[moment] if expected[moment:] else None, shown)
+            if type(shown) is not notes.Told:
+                self._note_variables()
             self._moment, self._draws = moment + 1, 0
+
+    def _note_variables(self) -> None:
+        codes = self.machine.variables()
+        if not self._moments or self._moments[-1][1] != codes:
+            self._moments.append((self._moment, codes))
 
     def deal(self, count: int, source: int, target: int) -> None:
         """Most of a replay can be cards dealt unseen, which need no note to be compared."""
         unseen = (None,) * count, source, target, False  # as a `SeenMotion`
         if self._turn.shown[self._moment : self._moment + 1] == (unseen,):
+            self._note_variables()
             self._moment, self._draws = self._moment + 1, 0
             self._moved = self.machine.cards(source)[-count:]
             self.work += 1
