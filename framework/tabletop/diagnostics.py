@@ -76,6 +76,7 @@ class IllegalMove(TabletopError, ValueError):
     """A move that the rules refuse. Its text is the rule's own sentence."""
 
     _words: Callable[[Sequence[str] | None, Callable[[Any], str]], str] | None = None
+    _wording: tuple[Any, ...] = ()  # the same, with its cards and players apart
 
     def describe(self, names: Sequence[str] | None = None, show: Callable[[Any], str] = str) -> str:
         """The same sentence, given each seat's name and a way to write a card."""

@@ -128,6 +128,6 @@ class _Retelling(Replayer):
         super().make(move)
 
     def _keep(self, note: notes.Note) -> None:
-        self._notes.append(note)
+        self._notes += notes.Variables(self.machine.variables()), note
         if not isinstance(note, clues.Holds | clues.Peeked | notes.Hiding | notes.Unclear):
             self._compare(note)

@@ -111,7 +111,7 @@ class Branch:
     label: Text
     verb: str  # empty for a card that several verbs take
     move: str | None = None  # this step completes it
-    next: Choice | None = None
+    next: Choice | None = None  # beside a `move`, it only says where the card may be dragged
     note: Text = NO_TEXT  # what it would cost or gain
     question: Text = NO_TEXT  # to be confirmed before the move is made
     # What stands for it. There may be several of these, and there is at least one.

@@ -69,12 +69,14 @@ def outline_of(
                 raise error(message, title.place, did_you_mean(str(name), known), [listed])
             values[name] = known[name].accept(given)
 
-    # A variant's help comes first, then that of the game that it extends.
-    helps = [m.help.strip() for m in reversed(declared.ruleset.modules) if not m.is_library]
-    help = "\n\n".join(filter(None, helps))
+    # A variant's help comes first, then that of the game that it extends, and then the libraries'.
+    modules = declared.ruleset.modules
+    own = [module.help.strip() for module in reversed(modules) if not module.is_library]
+    borrowed = [module.help.strip() for module in modules if module.is_library]
+    help = "\n\n".join(filter(None, own + borrowed))
     return Outline(
         title=title.text,
-        summary=" ".join(help.split("\n\n")[0].split()),
+        summary=" ".join(next(filter(None, own), "").split("\n\n")[0].split()),
         help=help,
         player_counts=counts,
         default_players=usually,

@@ -139,7 +139,7 @@ class MoveParser:
 
 def _refusal(*wording: str | Mention) -> IllegalMove:
     refusal = IllegalMove(in_words(wording))
-    refusal._words = partial(in_words, wording)
+    refusal._words, refusal._wording = partial(in_words, wording), wording
     return refusal
 
 

@@ -1,0 +1,260 @@
+"""A turn in plain English: which of its parts are worth a line, and which share one."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+from tabletop.cards import Card
+from tabletop.engine.events import Event
+from tabletop.engine.knowledge import notes
+from tabletop.engine.knowledge.observer import SeenMotion, Shown, Turn
+from tabletop.presentation import english
+from tabletop.presentation.context import Context
+from tabletop.presentation.layout import is_discard, is_taking
+from tabletop.presentation.model import Line
+from tabletop.presentation.move_words import MoveWords, some
+from tabletop.presentation.text import Text, cards_in, joined, listed, text
+
+_MOST_WAYS = 3  # past this many journeys at once, those of unseen cards go untold
+_MOST_DEALT_TOLD = 8
+
+
+@dataclass
+class _Journey:
+    """Cards that went the same way, one after another."""
+
+    moment: int
+    source: int
+    target: int
+    cards: list[Card | None]
+    last: int  # the moment of the last of them
+
+
+@dataclass
+class Story:
+    """The lines of one turn."""
+
+    move: Line | None
+    lines: dict[int, Line]  # by the index in `Turn.shown` of what they tell
+    dealt: set[int]  # the indices that are part of a deal
+
+
+class Narrator:
+    def __init__(self, cx: Context, words: MoveWords) -> None:
+        self._cx, self._words = cx, words
+        self._zones = cx.rules.zones.entries
+        self._chosen: list[Card | None] = []  # so far, in a choice of several cards
+
+    def story(self, turn: Turn, remaining: int, untold: Collection[int]) -> Story:
+        """The scene must be as it was before the move, when so many cards remained to choose."""
+        story, move = Story(None, {}, set()), turn.move
+        told = self._words.told(move) if move and move.verb else None
+        journeys = self._journeys(turn.shown, untold, story)
+        journeys = [one for one in journeys if not self._is_announced(turn.shown, one)]
+        if move and move.verb and move.seat is not None:
+            opening = [one for one in journeys if _only_cards_before(turn.shown, one.moment)]
+            if told is None:
+                told, covered = self._deed(move, remaining, opening)
+            else:
+                covered = [one for one in opening if self._is_covered(one, move.seat, told)]
+            journeys = [one for one in journeys if one not in covered]
+            story.move = Line("move", told, move.seat) if told else None
+        if exchange := self._exchange(journeys[:2]):
+            story.lines[journeys[1].moment], journeys = Line("cards", exchange), journeys[2:]
+        for one in journeys:
+            is_routine = len(journeys) > _MOST_WAYS or self._is_within(one)
+            if any(one.cards) or not is_routine:
+                story.lines[one.moment] = Line("cards", self._journey(one))
+        for moment, shown in enumerate(turn.shown):
+            if isinstance(shown, notes.Showing):
+                cards = [self._cx.card(face) for face in shown.cards]
+                journey = _Journey(moment, shown.zone, shown.zone, cards, moment)
+                if not self._is_announced(turn.shown, journey):
+                    story.lines[moment] = Line("cards", self._showing(shown, cards))
+        return story
+
+    def _deed(
+        self, move: Event, remaining: int, opening: list[_Journey]
+    ) -> tuple[Text, list[_Journey]]:
+        """The usual sentence, and the journeys that it tells too."""
+        assert move.verb and move.seat is not None
+        player = self._cx.players[move.seat]
+        if remaining > 1 or self._chosen:
+            self._chosen += move.args
+            if remaining > 1:
+                return text(), []
+            cards, self._chosen = some(self._chosen), []
+            return text(player, f" {english.does(move.verb)} ", cards, "."), []
+        deed = self._words.deed(move)
+        if (
+            opening
+            and not move.args
+            and is_taking(move.verb)
+            and not self._owners(opening[0].source)
+        ):
+            return text(deed, " ", some(opening[0].cards), "."), opening[:1]
+        if opening and not move.args and self._journey(opening[0]).written().startswith(str(deed)):
+            return self._journey(opening[0]), opening[:1]
+        if opening and move.kinds == ("place",) and move.seat in self._owners(opening[0].target):
+            first = opening[0]
+            found = text(": ", some(first.cards)) if any(first.cards) else ""
+            return text(deed, " from ", self._whose(first.source), found, "."), [first]
+        named = [one for one in opening if any(card and card in move.args for card in one.cards)]
+        return text(deed, "."), named[:1]
+
+    def _is_within(self, journey: _Journey) -> bool:
+        """Whether the cards stay with their owners, or in the middle."""
+        return self._owners(journey.source) == self._owners(journey.target)
+
+    def _exchange(self, pair: list[_Journey]) -> Text | None:
+        """One sentence for cards that two players hand to each other."""
+        if len(pair) < 2 or (pair[0].source, pair[0].target) != (pair[1].target, pair[1].source):
+            return None
+        (given, got), givers = pair, self._owners(pair[0].source)
+        if not (givers and self._owners(given.target)) or self._is_within(given):
+            return None
+        taker = self._who(given.target)
+        if not any(given.cards + got.cards):
+            return text(self._who(given.source), " and ", taker, " exchange cards.")
+        return self._does(
+            givers, "give", text(taker, " ", some(given.cards), " for ", some(got.cards))
+        )
+
+    def _is_covered(self, journey: _Journey, seat: int, told: Text) -> bool:
+        """Whether the rules' own sentence for a move leaves nothing to add."""
+        is_own = seat in self._owners(journey.source)
+        return is_own or not any(journey.cards) or not set(cards_in(told)).isdisjoint(journey.cards)
+
+    def _journeys(
+        self, shown: Sequence[Shown], untold: Collection[int], story: Story
+    ) -> list[_Journey]:
+        journeys: list[_Journey] = []
+        run: list[_Journey] = []  # with nothing said between them
+        was_shuffled = False
+        for moment, one in enumerate((*shown, None)):
+            if isinstance(one, SeenMotion):
+                if one.chosen or one.source == one.target or moment in untold:
+                    continue
+                if not (run and (run[-1].source, run[-1].target) == (one.source, one.target)):
+                    run.append(_Journey(moment, one.source, one.target, [], moment))
+                run[-1].cards += map(self._cx.card, one.cards)
+                run[-1].last = moment
+            elif not isinstance(one, notes.Told):
+                journeys += self._without_deals(run, was_shuffled, story)
+                run = []
+                was_shuffled |= isinstance(one, notes.Shuffling)
+        return [one for one in journeys if not self._is_sweep(one, shown)]
+
+    def _without_deals(
+        self, run: list[_Journey], was_shuffled: bool, story: Story
+    ) -> list[_Journey]:
+        kept: list[_Journey] = []
+        while run:
+            length = next((n for n, one in enumerate(run) if one.source != run[0].source), len(run))
+            same, run = run[:length], run[length:]
+            shares = [o for o in same if self._owners(o.target) or self._is_slot(o.target)]
+            places = {one.target for one in shares}
+            is_large = len(shares) > 2 or all(len(one.cards) > 1 for one in shares)
+            if len(places) > 1 and not self._owners(same[0].source) and (was_shuffled or is_large):
+                story.lines[shares[0].moment] = Line("cards", self._deal(shares))
+                story.dealt.update(range(same[0].moment, same[-1].last + 1))
+                same = [one for one in same if one not in shares and any(one.cards)]
+            kept += same
+        return kept
+
+    def _deal(self, shares: list[_Journey]) -> Text:
+        cards = [card for share in shares for card in share.cards]
+        is_for_players = all(self._owners(share.target) for share in shares)
+        if None in cards or len(cards) > _MOST_DEALT_TOLD or not is_for_players:
+            return text("The cards are dealt.")
+        parts = (text(self._who(one.target), " ", some(one.cards)) for one in shares)
+        return text("The cards are dealt: ", joined(parts, ", "), ".")
+
+    def _is_sweep(self, journey: _Journey, shown: Sequence[Shown]) -> bool:
+        """Whether it only clears away cards that all have seen, or ones that are spoken of."""
+        source, plans = self._zones[journey.source].family, self._cx.layout.plans
+        if source.per or plans[journey.target].role not in ("stack", "nothing"):
+            return False
+        if self._owners(journey.target):
+            return any(_is_announcement(one) for one in shown[: journey.moment][-1:])
+        return source.seen_by == "all" and not self._is_slot(journey.target)
+
+    def _is_announced(self, shown: Sequence[Shown], journey: _Journey) -> bool:
+        """The rules' own sentence about some cards is better than ours beside it."""
+        named: set[Card | None] = set()
+        for step, start in ((1, journey.last + 1), (-1, journey.moment - 1)):
+            has_spoken = False
+            for one in shown[start::step] if start >= 0 else ():
+                if isinstance(one, Event) and _is_announcement(one):
+                    named.update(cards_in(self._cx.text(one._wording)))
+                    has_spoken = True
+                elif isinstance(one, Event) or (has_spoken and isinstance(one, SeenMotion)):
+                    break
+        return named.issuperset(journey.cards)
+
+    def _journey(self, journey: _Journey) -> Text:
+        source, target, cards = journey.source, journey.target, some(journey.cards)
+        givers, takers = self._owners(source), self._owners(target)
+        leaves, enters = self._zones[source].family, self._zones[target].family
+        drawn_at, is_one = self._cx.layout.drawn_at, len(journey.cards) == 1
+        is_exposed = leaves.seen_by != "all" and enters.seen_by == "all"
+        if takers and takers != givers:
+            if source == 0:
+                return self._does(takers, "draw", cards)
+            verb = "get" if givers else "take"
+            return self._does(takers, verb, text(cards, " from ", self._whose(source)))
+        if takers and is_exposed:
+            return self._does(givers, "turn up" if leaves.seen_by == "nobody" else "show", cards)
+        if givers and is_discard(enters):
+            return self._does(givers, "discard", cards)
+        if givers:
+            return self._does(givers, "move", text(cards, " to ", self._the(target)))
+        subject = text("A card") if journey.cards == [None] else cards
+        if is_exposed and (drawn_at[source] == drawn_at[target] or not enters.slots):
+            return text(subject, f" {'is' if is_one else 'are'} turned up.")
+        way = f" {'goes' if is_one else 'go'} from {self._the(source)} to {self._the(target)}."
+        return text(subject, way)
+
+    def _showing(self, showing: notes.Showing, cards: list[Card | None]) -> Text:
+        named, owners = joined(filter(None, cards)), self._owners(showing.zone)
+        if showing.to is not None and (not owners or showing.to in owners):
+            return text("Only you see ", named, f", in {self._the(showing.zone)}.")
+        if owners:
+            return self._does(owners, "show", named if showing.to is None else text("you ", named))
+        verb = "is" if len(cards) == 1 else "are"
+        return text(named, f" {verb} shown, in {self._the(showing.zone)}.")
+
+    def _does(self, seats: tuple[int, ...], verb: str, what: Text) -> Text:
+        deed = english.does(verb) if len(seats) == 1 else verb
+        return text(listed(self._cx.players[seat] for seat in seats), f" {deed} ", what, ".")
+
+    def _owners(self, cell: int) -> tuple[int, ...]:
+        return self._zones[cell].address.seats
+
+    def _is_slot(self, cell: int) -> bool:
+        return bool(self._zones[cell].family.slots)
+
+    def _who(self, cell: int) -> Text:
+        return self._cx.named(self._owners(cell))
+
+    def _whose(self, cell: int) -> Text:
+        return self._who(cell) or text(self._the(cell))
+
+    def _the(self, cell: int) -> str:
+        cell = self._cx.layout.drawn_at[cell]
+        zone = self._zones[cell].family
+        slot = english.spoken(zone.slots[(cell - zone.base) % zone.width]) if zone.slots else ""
+        if slot.isdecimal():
+            is_grid = self._cx.layout.plans[cell].role == "grid"
+            return f"{'place' if is_grid else english.spoken(zone.name)} {slot}"
+        noun = f"{slot} {english.zone_noun(zone.name)}".lstrip()
+        return f"{'their' if zone.per else 'the'} {noun}"
+
+
+def _is_announcement(shown: Shown) -> bool:
+    return isinstance(shown, Event) and shown.kind == "announce"
+
+
+def _only_cards_before(shown: Sequence[Shown], moment: int) -> bool:
+    return all(isinstance(one, SeenMotion | notes.Told) for one in shown[:moment])

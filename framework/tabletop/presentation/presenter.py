@@ -1,0 +1,148 @@
+"""Turns one seat's views into frames."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tabletop.cards import Card
+from tabletop.diagnostics import IllegalMove, printable
+from tabletop.engine.events import Event
+from tabletop.engine.view import View
+from tabletop.presentation import selections
+from tabletop.presentation.choices import choice_of
+from tabletop.presentation.context import Context
+from tabletop.presentation.frames import FrameMaker
+from tabletop.presentation.hints import hints_of
+from tabletop.presentation.model import Area, Face, Frame, Hint, Line, Section, Selection, SuitFace
+from tabletop.presentation.move_words import MoveWords
+from tabletop.presentation.refusals import refusal_of
+from tabletop.presentation.rules_page import sections
+from tabletop.presentation.text import Text, text
+from tabletop.table.table import Table
+
+EMOTES = {
+    "worried": "looks worried.",
+    "squeal": "squeals with delight!",
+    "smile": "smiles.",
+    "shrug": "shrugs.",
+    "sigh": "sighs.",
+    "laugh": "laughs.",
+}
+
+
+class Presenter:
+    """For one seat or a spectator, and one thread at a time. It knows only what the views hold."""
+
+    frame: Frame
+
+    def __init__(self, view: View, names: Sequence[str]) -> None:
+        if isinstance(names, str) or len(names) != view.players:
+            raise ValueError(f"give a list of {view.players} names, one for each seat")
+        self._names = [printable(name) for name in names]
+        self._start(view)
+
+    def _start(self, view: View) -> None:
+        self._cx = cx = Context(view._rules, view.seat, self._names)
+        cx.scene.take_seat(view._memory.turns[0].seat, ())
+        self._words = MoveWords(cx)
+        self._maker = FrameMaker(cx, self._words)
+        self._turns = self._events = 0
+        self._catch_up(view)
+        self._maker.is_drawing = True
+
+    def advance(self, view: View) -> list[Frame]:
+        """The frames since the last view. If this one does not follow from it, starts again."""
+        if not self._leads_to(view):
+            self._start(view)
+            return [self.frame]
+        if (len(view._memory.turns), len(view.history)) == (self._turns, self._events):
+            return []
+        self._catch_up(view)
+        frames, self._maker.frames = self._maker.frames, []
+        return [*frames, self.frame]
+
+    def _leads_to(self, view: View) -> bool:
+        earlier = self._view
+        return (
+            (view._rules, view.seat) == (earlier._rules, earlier.seat)
+            and len(view._memory.turns) >= self._turns
+            and view._memory.turns[self._turns - 1] == earlier._memory.turns[-1]
+            and view.history[: self._events] == earlier.history[:]
+        )
+
+    def _catch_up(self, view: View) -> None:
+        maker, turns = self._maker, view._memory.turns[self._turns :]
+        for number, turn in enumerate(turns):
+            if number:
+                maker.pass_stop()
+            if turn.move:
+                self._hear_remarks(view)
+            maker.play(turn)
+        self._hear_remarks(view)
+        self._view, self._turns, self._events = view, len(view._memory.turns), len(view.history)
+        frame = maker.stop(view.winners, is_new=bool(turns))
+        if turns:
+            self._choice = choice_of(self._cx, self._words, view, frame.areas, maker.prompt)
+        self.frame = replace(frame, choice=self._choice)
+
+    def _hear_remarks(self, view: View) -> None:
+        history, maker = view.history, self._maker
+        while maker.moment < len(history) and history[maker.moment].kind == "emote":
+            maker.remark(self._remark(history[maker.moment]))
+
+    def _remark(self, event: Event) -> Line:
+        assert event.seat is not None and event.text is not None
+        said = f" {EMOTES[event.text]}" if event.text in EMOTES else f': "{event.text}"'
+        return Line("emote", text(self._cx.players[event.seat], said), event.seat, event.text)
+
+    @property
+    def log(self) -> Sequence[Line]:
+        return self._maker.log
+
+    @property
+    def totals(self) -> Sequence[tuple[int, ...]]:
+        return self._maker.totals
+
+    @property
+    def last_trick(self) -> Area | None:
+        return self._maker.last_trick
+
+    @property
+    def score_name(self) -> str:
+        cx = self._cx
+        name = cx.first_text(cx.said_of(cx.program.score, "title", 0))
+        style = cx.styles.get(cx.program.score.name)
+        return str(name or ("Chips" if style and style.role == "chips" else "Points"))
+
+    @property
+    def track(self) -> int | None:
+        style = self._cx.styles.get(self._cx.program.score.name)
+        return style.size if style and style.role == "track" else None
+
+    @property
+    def rules(self) -> tuple[Section, ...]:
+        return sections(self._view.game)
+
+    @property
+    def suits(self) -> tuple[SuitFace, ...]:
+        return tuple(self._cx.faces.suits.values())
+
+    def face(self, card: Card) -> Face:
+        return self._cx.faces.of(card)
+
+    def hints(self, advice: Sequence[tuple[str, float]]) -> list[Hint]:
+        return hints_of(self._words, self._view, advice, self.score_name.lower())
+
+    def refusal(self, what: Card | str) -> Text:
+        """Why a card or a verb is not legal now. It is empty if it is."""
+        return refusal_of(self._cx, self._view, what)
+
+    def selections_of(self, cards: Sequence[Card]) -> list[Selection]:
+        return selections.completed(self._choice.selections if self._choice else (), cards)
+
+    def play_selection(self, table: Table, selection: Selection, cards: Sequence[Card]) -> None:
+        seat = self._view.seat
+        if seat is None or not self._choice or selection not in self._choice.selections:
+            raise IllegalMove("That move is not on offer now.")
+        selections.play(table, seat, selection, cards)

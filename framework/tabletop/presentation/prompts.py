@@ -1,0 +1,57 @@
+"""Says what is asked, where the rules do not."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from tabletop.engine.moves.move import Move
+from tabletop.presentation import english
+from tabletop.presentation.move_words import MoveWords
+from tabletop.presentation.text import Text, listed, text
+
+_NOUNS = {
+    "card": "a card", "place": "a card", "suit": "a suit", "rank": "a rank",
+    "player": "a player", "team": "a team", "number": "a number",
+}  # fmt: skip
+
+
+def prompt_of(words: MoveWords, seat: int, legal: Sequence[Move], remaining: int) -> Text:
+    firsts = {move.verb: move for move in reversed(legal)}
+    moves = [firsts[verb] for verb in dict.fromkeys(move.verb for move in legal)]
+    for move in moves:
+        if declared := words.declared("prompt", seat, move):
+            return declared
+    if remaining > 1:
+        return text(f"Choose {remaining} cards{_purpose(moves[0])}.")
+    if len(moves) == 1 and moves[0].args:
+        is_place = words.counted_by(moves[0].verb, moves[0].kinds) and len(moves[0].args) == 1
+        return step_prompt(words, seat, moves[0], 0, bool(is_place))
+    phrases = [_phrase(words, seat, move) for move in moves]
+    return text("Your turn: ", listed(phrases, "or"), ".")
+
+
+def step_prompt(words: MoveWords, seat: int, move: Move, index: int, has_spots: bool) -> Text:
+    kind = move.kinds[index]
+    if index and move.kinds[index - 1] == "card" and (has_spots or kind == "place"):
+        return text("Choose where ", move.args[index - 1], " goes.")
+    noun = "a place" if has_spots and kind == "number" else _NOUNS.get(kind, "what")
+    if index:
+        so_far = listed(map(words.argument, move.kinds[:index], move.args[:index]))
+        title = words.title(seat, move.verb, len(move.args))
+        return text(title, " ", so_far, f": choose {'one' if noun == 'what' else noun}.")
+    if not english.is_verb(move.verb):
+        return text(f"{english.heading(move.verb)}: choose {'one' if noun == 'what' else noun}.")
+    if noun == "a card" and len(move.args) == 1:
+        return text(f"{english.heading(move.verb)} a card.")
+    return text(f"Choose {noun}{_purpose(move)}.")
+
+
+def _purpose(move: Move) -> str:
+    verb = english.spoken(move.verb)
+    return f" to {verb}" if english.is_verb(verb) else f" for {verb}"
+
+
+def _phrase(words: MoveWords, seat: int, move: Move) -> str:
+    title = str(words.title(seat, move.verb, len(move.args)))
+    has_object = move.kinds[:1] == ("card",) and title == english.heading(move.verb)
+    return title[:1].lower() + title[1:] + " a card" * (has_object and english.is_verb(move.verb))
