@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from tabletop.cards import Card
 from tabletop.engine.events import Event
 from tabletop.engine.knowledge import notes
 from tabletop.engine.knowledge.observer import SeenMotion, Shown, Sight, Turn
@@ -237,9 +236,10 @@ class FrameMaker:
             self._cut()
 
     def _frame(self, pause: Pause | None, numbered: int | None) -> Frame:
+        # To mark the cards of every line of a result would be to mark them all.
         lines = pause.lines if pause else [line for line in self._lines if line.kind == "announce"]
-        named: set[Card] = {card for line in lines for card in cards_in(line.text)}
-        drawn = areas(self._cx, set(pause.cards) if pause and pause.cards else named, numbered)
+        last = next((cards for line in reversed(lines) if (cards := cards_in(line.text))), [])
+        drawn = areas(self._cx, {*(pause.cards if pause and pause.cards else last)}, numbered)
         return Frame(
             moment=self.moment,
             areas=drawn,

@@ -63,7 +63,8 @@ class Narrator:
         if exchange := self._exchange(journeys[:2]):
             story.lines[journeys[1].moment], journeys = Line("cards", exchange), journeys[2:]
         for one in journeys:
-            is_routine = len(journeys) > _MOST_WAYS or self._is_within(one)
+            is_dealing = bool(story.dealt) and one.source == 0
+            is_routine = len(journeys) > _MOST_WAYS or self._is_within(one) or is_dealing
             if any(one.cards) or not is_routine:
                 story.lines[one.moment] = Line("cards", self._journey(one))
         for moment, shown in enumerate(turn.shown):

@@ -33,7 +33,7 @@ def _option(game: Game, name: str, value: object) -> str:
         return f"{help}: {'yes' if value else 'no'}."
     words = english.spoken(str(value))
     first, _, rest = help.partition(";")
-    if re.search(r"\bthis( many| much)?$", first):
-        sentence = re.sub(r"\bthis( many| much)?$", lambda _: words, first)
+    sentence = re.sub(r"\bthis( many| much|$)", lambda _: words, first, count=1)
+    if sentence != first:
         return f"{sentence};{rest}." if rest else f"{sentence}."
     return f"{first}: {words} ({rest.strip()})." if rest else f"{first}: {words}."
