@@ -12,16 +12,17 @@ from tabletop.compiler.garbage import collector_paused
 from tabletop.compiler.ir.marks import Unmarker
 from tabletop.compiler.ir.passes.finish import finished, runnable
 from tabletop.compiler.ir.program import Program
-from tabletop.compiler.lower.game import Lowered, lower, lower_test
+from tabletop.compiler.lower.game import Lowered, laid_out, lower, lower_test
 from tabletop.compiler.lower.scenario_steps import Scenario
 from tabletop.compiler.problems import Problems
 from tabletop.compiler.resolve.declarations import Declarations
 from tabletop.compiler.resolve.game import resolve
 from tabletop.compiler.resolve.outline import Outline, outline_of
 from tabletop.compiler.secrecy.game import follow_secrets
+from tabletop.compiler.showing import Showing, showing_of
 from tabletop.compiler.syntax.tree import Ruleset, Test
 from tabletop.compiler.types.checker import Globals
-from tabletop.compiler.types.game import check_game, check_test, check_uncalled
+from tabletop.compiler.types.game import check_game, check_header, check_test, check_uncalled
 from tabletop.compiler.types.tree import Typed
 from tabletop.compiler.types.unused import uncalled, warn_of_unused
 
@@ -36,6 +37,7 @@ class Compilation:
     typed: Typed | None = None
     lowered: Lowered | None = None
     finished: Program | None = None
+    showing: Showing | None = None  # only after a thorough run
 
     @property
     def program(self) -> Program:
@@ -72,6 +74,8 @@ def compile_game(
             made.finished = finished(program, lowered.locals, start)
             if thorough:
                 warn_of_unused(resolved, made.typed, start.source, problems)
+                made.showing = showing_of(ruleset, made.globals, lowered.layout, made.finished)
+                problems.tolerate(*made.showing.mistakes)
     return made
 
 
@@ -88,3 +92,16 @@ def compile_test(game: Compilation, test: Test) -> Scenario | None:
             scenario = replace(scenario, steps=tuple(steps), faults=faults)
     problems.raise_errors()
     return scenario
+
+
+@collector_paused()
+def compile_showing(ruleset: Ruleset, options: Mapping[str, object], program: Program) -> Showing:
+    """For a game that has compiled. Only its declarations go through the stages again."""
+    problems = Problems()
+    declared = Declarations(ruleset, problems)
+    outline = outline_of(declared, options, problems)
+    globals = Globals(resolve(declared, outline, problems), program.players, outline.options)
+    header = check_header(globals, declared.start, problems)
+    layout = laid_out(header, program.players, declared.start, problems).layout
+    problems.raise_errors()
+    return showing_of(ruleset, globals, layout, program)

@@ -18,6 +18,7 @@ from tabletop.card_sets import members
 from tabletop.engine.game import Game
 from tabletop.engine.moves.move import Move
 from tabletop.engine.state import State
+from tabletop.presentation.declared import Declared
 from tabletop.table.table import Table
 
 _FOLLOWED = 300  # moves of a game that is examined closely
@@ -30,6 +31,8 @@ def check(game: Game, games: int, seed: int) -> None:
     for leak in game._leaks:
         raise Nonconforming(f"{game.name} gives a secret away\n{leak}")
     for players in game.player_counts:
+        with during(f"{game.name}, {players} players"):
+            Declared(game._rulebook(players), None)
         with during(f"{game.name}, {players} players, seed {seed}"):
             _check_result(_played(game, players, seed)[0])
     sizes = dict.fromkeys([game.default_players, game.player_counts[-1], game.player_counts[0]])

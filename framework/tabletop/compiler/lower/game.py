@@ -46,9 +46,8 @@ def lower(
     game: typed.Typed, players: int, start: Place, problems: Problems, traced: bool
 ) -> Lowered:
     """A `traced` program has a `Trace` before each of the author's statements."""
-    layout = GameLayout(tuple(range(players)), Pack(game.header.vocabulary, 1))
-    cx = _Lowerer(layout, Builder(start), problems, traced)
-    lay_out(cx, game.header)
+    cx = laid_out(game.header, players, start, problems, traced)
+    layout = cx.layout
 
     def write() -> None:
         with cx.out.block(ir.END_GAME):
@@ -76,11 +75,20 @@ def lower(
     return Lowered(program, cx.out.locals, layout)
 
 
+def laid_out(
+    header: typed.Header, players: int, start: Place, problems: Problems, traced: bool = False
+) -> Lowerer:
+    layout = GameLayout(tuple(range(players)), Pack(header.vocabulary, 1))
+    cx = GameLowerer(layout, Builder(start), problems, traced)
+    lay_out(cx, header)
+    return cx
+
+
 def lower_test(
     test: typed.Test, game: Lowered, place: Place, problems: Problems
 ) -> tuple[Scenario, Locals]:
     """Its locals are numbered after the game's, and it has the limit on size to itself."""
-    cx = _Lowerer(game.layout, Builder(place), problems, traced=False)
+    cx = GameLowerer(game.layout, Builder(place), problems, traced=False)
     cx.out.locals.last_number = game.locals.last_number
     return scenarios.scenario(cx, test), cx.out.locals
 
@@ -124,6 +132,7 @@ _NODES: dict[type, Callable[[Lowerer, Any], Any]] = {
     typed.Jump: statements.jump,
     typed.Return: statements.leave,
     typed.Announce: statements.announce,
+    typed.Cue: statements.cue,
     typed.Fail: statements.fail,
     typed.Move: card_moves.move,
     typed.Deal: card_moves.deal,
@@ -134,7 +143,7 @@ _NODES: dict[type, Callable[[Lowerer, Any], Any]] = {
 }
 
 
-class _Lowerer(Lowerer):
+class GameLowerer(Lowerer):
     def __init__(self, layout: GameLayout, out: Builder, problems: Problems, traced: bool) -> None:
         super().__init__(layout, out, problems)
         self._traced = traced

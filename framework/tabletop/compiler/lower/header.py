@@ -37,7 +37,7 @@ def not_known_yet(place: Place) -> RulesError:
     return error("this must be known before the game starts", place, help)
 
 
-def _constant(cx: Lowerer, node: typed.Expr) -> int:
+def constant_of(cx: Lowerer, node: typed.Expr) -> int:
     try:
         chunk = cx.test(node)
     finally:
@@ -48,12 +48,12 @@ def _constant(cx: Lowerer, node: typed.Expr) -> int:
 
 
 def _applies(cx: Lowerer, setting: typed.Setting) -> bool:
-    return setting.condition is None or bool(_constant(cx, setting.condition))
+    return setting.condition is None or bool(constant_of(cx, setting.condition))
 
 
 def _form_teams(cx: Lowerer, setting: typed.Setting) -> None:
     if _applies(cx, setting):
-        players, count = cx.layout.players, _constant(cx, setting.value)
+        players, count = cx.layout.players, constant_of(cx, setting.value)
         if count < 1 or players % count:
             message = f"{players} players cannot form {count} equal teams"
             raise error(message, setting.value.place, "end the line with `if players == ...`")
@@ -61,7 +61,7 @@ def _form_teams(cx: Lowerer, setting: typed.Setting) -> None:
 
 
 def _set_packs(cx: Lowerer, setting: typed.Setting) -> None:
-    pack, packs = cx.layout.pack, _constant(cx, setting.value)
+    pack, packs = cx.layout.pack, constant_of(cx, setting.value)
     if _applies(cx, setting) and pack.deck:
         if not 1 <= packs * sum(pack.deck.copies) <= limits.CARDS:
             message = f"{packs} packs is not between one pack and the limit of {limits.CARDS} cards"
@@ -71,7 +71,7 @@ def _set_packs(cx: Lowerer, setting: typed.Setting) -> None:
 
 def _taken_out(cx: Lowerer, setting: typed.Setting, in_play: int) -> int:
     node, applies = setting.value, _applies(cx, setting)
-    cards = _constant(cx, node) & in_play
+    cards = constant_of(cx, node) & in_play
     is_one = isinstance(node, typed.Convert) and value_type(node.operand) is not CARDS
     if not applies:
         return 0
@@ -85,7 +85,7 @@ def _family(cx: Lowerer, node: typed.HolderDeclaration) -> Family:
     is_variable = holder.word == "var"
     slots = holder.index.labels if holder.index else ()
     if node.size:
-        count = _constant(cx, node.size)
+        count = constant_of(cx, node.size)
         if not 1 <= count <= limits.STATE_CELLS:
             message = f"a size must be from 1 to the limit of {limits.STATE_CELLS:,}"
             raise error(message, node.size.place)
@@ -115,10 +115,10 @@ def _values(cx: Lowerer, node: typed.HolderDeclaration) -> tuple[int, int, int]:
     low, high = cx.layout.range_of(type)
     initial = 0 if type.kind in ("number", "cards") else low
     if node.range:
-        initial, high = sorted(_constant(cx, end) for end in node.range)
+        initial, high = sorted(constant_of(cx, end) for end in node.range)
         low = initial
     if node.initial:
-        initial = _constant(cx, node.initial)
+        initial = constant_of(cx, node.initial)
         if type is not CARDS and not low <= initial <= high:
             raise error(f"this is outside {low} to {high}", node.initial.place)
     return initial, low, high

@@ -11,7 +11,7 @@ from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import NUMBER, TRUTH
 from tabletop.compiler.lower import expressions, loops, operations
 from tabletop.compiler.lower.lowerer import LoopExits, Lowerer
-from tabletop.compiler.lower.meanings import Chunk, Value, in_part
+from tabletop.compiler.lower.meanings import Chunk, Value, Words, in_part
 from tabletop.compiler.types import tree as typed
 from tabletop.diagnostics import Place
 
@@ -62,6 +62,18 @@ def assign(cx: Lowerer, node: typed.Assign) -> None:
 def announce(cx: Lowerer, node: typed.Announce) -> None:
     announcement = ir.Announce(expressions.sentence(cx, node.text))
     cx.out.emit(marks.Announces(node.place, node.text.place, body=(announcement,)))
+
+
+def cue(cx: Lowerer, node: typed.Cue) -> None:
+    sentence: list[str | ir.Shown] = [node.function] if node.function else []
+    for given in expressions.operands(cx, node.values):
+        if isinstance(given, Words):
+            sentence += given.sentence
+        else:
+            assert isinstance(given, Value)
+            sentence.append(ir.Shown(cx.out.safe(given.expr, given.type), given.type))
+    place = node.values[0].place if len(node.values) == 1 else node.place
+    cx.out.emit(marks.Announces(node.place, place, body=(ir.Announce(tuple(sentence), node.word),)))
 
 
 def fail(cx: Lowerer, node: typed.Fail) -> None:

@@ -74,6 +74,8 @@ class Resolver:
                     return tree.Comprehension(place, self._part(element), bound, self._part(key))
             case tree.Alternative():
                 return self._alternative(node)
+            case tree.Cue() | tree.ShowLine():
+                return self._presentation(node)
             case tree.Faulty():
                 self._excused |= node.words
                 self._is_whole = False
@@ -127,6 +129,18 @@ class Resolver:
 
     def _is_new(self, name: tree.Name) -> bool:
         return name.text not in self._locals and not self._scope.global_named(name)
+
+    def _presentation(self, node: tree.Cue | tree.ShowLine) -> tree.Node:
+        name = tree.Name(node.place, node.word)
+        if node.may_be_call and node.value and self._scope.function_named(name, self._function):
+            argument = tree.Argument(node.value.place, None, node.value)
+            return self.resolve(tree.Call(node.place, name, (argument,)))
+        if isinstance(node, tree.Cue):
+            return replace(node, value=self._part(node.value))
+        with self._hiding([node.card.text] if node.card else []):
+            card = node.card and self._bind(node.card)
+            count, value, text = self._part((node.count, node.value, node.text))
+        return replace(node, value=value, text=text, card=card, count=count)
 
     def _clause(self, node: tree.Clause) -> tree.Clause:
         domain = self._part(node.domain)

@@ -10,6 +10,7 @@ from tabletop.compiler.resolve.bodies import Resolver
 from tabletop.compiler.resolve.declarations import Declarations
 from tabletop.compiler.resolve.outline import Outline
 from tabletop.compiler.resolve.scope import OF_A_DECK, GameScope, already_taken
+from tabletop.compiler.resolve.shows import resolve_shows
 from tabletop.compiler.resolve.tree import Resolved, Symbol, WordList
 from tabletop.compiler.resolve.vocabulary import vocabulary_of
 from tabletop.compiler.syntax import tree
@@ -62,6 +63,7 @@ def resolve(declared: Declarations, outline: Outline, problems: Problems) -> Res
             for symbol, node in zip(scope.functions[name], versions, strict=True)
         },
         tests={test.place: Resolver(scope).test(test) for test in own_tests(declared.ruleset)},
+        shows=resolve_shows(declared.ruleset, scope),
     )
 
 

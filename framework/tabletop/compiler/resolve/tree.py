@@ -61,6 +61,15 @@ class Code:
 
 
 @immutable(eq=False)
+class Show:
+    """Its code's parameters are the names in its subject, and `title` and `if` are lines of it."""
+
+    written: tree.Show
+    size: tree.Expr | None
+    code: Code
+
+
+@immutable(eq=False)
 class WordList:
     """An enum, or the words of an option."""
 
@@ -82,6 +91,7 @@ class Resolved:
     rules: Code
     functions: Mapping[Symbol, Code]
     tests: Mapping[Place, Code]  # those of the game's own file
+    shows: tuple[Show, ...]  # those of every file, in order
 
     @property
     def lacks_deck(self) -> bool:

@@ -11,6 +11,13 @@ from tabletop.compiler.secrecy.secrets import Route, Secret, Taint, first_of, wi
 from tabletop.diagnostics import Diagnostic, Place
 
 _STEPS_AT_EACH_END = 2  # of a path that is too long to give in full
+# By an announcement's cue: what it does with a secret, and how to say that this is meant.
+_TELLINGS = {
+    None: ("this announces something", "{public(...)}"),
+    "prompt": ("all hear this prompt, and it holds something", "{public(...)}"),
+    "pause": ("this lays out cards", "public(...)"),
+    "explain": ("all hear this explanation, and it is given something", "public(...)"),
+}
 
 
 class Leaks:
@@ -62,18 +69,19 @@ class Leaks:
         message = f"everyone sees `{target.zone.name}`, so this choice would not be secret"
         self._problems.add(Diagnostic(message, place, "move the card to a hidden zone for now"))
 
-    def announcement(self, mark: marks.Announces, hidden: Taint, around: Surroundings) -> None:
+    def announcement(
+        self, mark: marks.Announces, cue: str | None, hidden: Taint, around: Surroundings
+    ) -> None:
         if hidden:
-            help = "write `{public(...)}` if the table is meant to know"
+            message, mended = _TELLINGS[cue]
+            help = f"write `{mended}` if the table is meant to know"
             if isinstance(first_of(hidden).family, Variable):
                 help += ", or declare it `seen by all`"
-            self._refuse(
-                hidden, "this announces something from {}, which is hidden", mark.text, help
-            )
+            self._refuse(hidden, message + " from {}, which is hidden", mark.text, help)
             return
         self.seen_to_run(mark.place, around)
         if around.in_secret_choice:
-            help = "announce it after the choices, or drop `secretly`"
+            help = f"{cue or 'announce it'} after the choices, or drop `secretly`"
             self._problems.warn("this leaks which secret move was chosen", mark.place, help)
 
     def seen_to_run(self, place: Place, around: Surroundings) -> None:

@@ -128,9 +128,10 @@ class BodyFlow(Flow):
                 return self._works_out(mark)
             case marks.Public():
                 return telling.follow(self, mark)
-            case marks.Announces(body=(announcement,)):
+            case marks.Announces(body=(ir.Announce() as announcement,)):
                 values = walk.reads(announcement)
-                leaks.announcement(mark, taints.hidden(*values), self.control.surroundings)
+                hidden, around = taints.hidden(*values), self.control.surroundings
+                leaks.announcement(mark, announcement.cue, hidden, around)
                 before = notes.before_reading(self, *values)
                 for value in values:
                     self.show(value)

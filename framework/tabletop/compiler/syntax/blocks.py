@@ -166,7 +166,7 @@ def _block_fault(line: Line, node: Any) -> Diagnostic | None:
     """A `:` with no block under it, or a block with no `:` above it."""
     if line.opens_block == bool(line.children):
         return None
-    is_optional = isinstance(node, tree.Ask | tree.Alternative | tree.DeckChoice)
+    is_optional = isinstance(node, tree.Ask | tree.Alternative | tree.DeckChoice | tree.Show)
     if line.opens_block:
         hint = "indent the lines that belong to it" + ", or delete the `:`" * is_optional
         message = "this `:` opens a block, but no indented line follows"

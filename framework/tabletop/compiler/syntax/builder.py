@@ -16,6 +16,7 @@ from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.expressions import ExpressionBuilder, Parts, as_name, whole_number
 from tabletop.compiler.syntax.mistakes import explain
 from tabletop.compiler.syntax.parser import ParseFailure, parse_line
+from tabletop.compiler.syntax.shows import ShowBuilder
 from tabletop.compiler.syntax.text_literals import plain_text, read_text
 from tabletop.compiler.syntax.tokens import Token, span
 from tabletop.diagnostics import RulesError, error
@@ -37,7 +38,7 @@ def _guard(statement: tree.Statement, test: tree.Expr | None) -> tree.Statement:
     return statement if test is None else tree.If(statement.place, test, (statement,), ())
 
 
-class _Builder(ExpressionBuilder, lark.Transformer_NonRecursive[lark.Token, Any]):
+class _Builder(ExpressionBuilder, ShowBuilder, lark.Transformer_NonRecursive[lark.Token, Any]):
     """It must not recurse, as a long sum is a deep tree."""
 
     def __init__(self, tokens: Sequence[Token]) -> None:
@@ -54,8 +55,10 @@ class _Builder(ExpressionBuilder, lark.Transformer_NonRecursive[lark.Token, Any]
         """What follows the keyword or sign, if the phrase is there at all."""
         return parts[1] if parts else None
 
-    guard = among = size = type = initial = source = target = at = per = _optional
-    spans = names = values = parameters = texts = ExpressionBuilder.items
+    guard = among = size = type = initial = source = target = at = per = then = _optional
+    spans = names = values = parameters = texts = shown_holders = move_names = (
+        ExpressionBuilder.items
+    )
 
     # Declarations
 

@@ -251,6 +251,28 @@ class Announce(Node):
 
 
 @immutable
+class Cue(Node):
+    """`prompt TEXT`, `pause`, `pause CARDS` or `explain CALL`."""
+
+    word: str
+    value: Expr | None
+    may_be_call: bool = False  # `pause(x)` is a call if there is a function of that name
+
+
+@immutable
+class ShowLine(Node):
+    """A line of a `show` or `readout` block. It has the parts that its word takes."""
+
+    word: str
+    value: Expr | None = None
+    text: Text | None = None
+    card: Name | None = None  # `sort card by value`
+    count: Expr | None = None  # `select count cards from value`
+    verb: Name | None = None  # after `then`
+    may_be_call: bool = False  # as for a `Cue`
+
+
+@immutable
 class Fail(Node):
     text: Text
 
@@ -293,7 +315,7 @@ class Ask(Node):
 
 Statement = (
     Assign | If | While | For | Repeat | PlayHands | Jump | Return | Move | Deal | Shuffle
-    | Gather | Reveal | Announce | Fail | Restriction | Ask | Call | Faulty
+    | Gather | Reveal | Announce | Cue | ShowLine | Fail | Restriction | Ask | Call | Faulty
 )  # fmt: skip
 Body = tuple[Statement, ...]
 
@@ -407,9 +429,55 @@ class Test(Node):
     steps: tuple[TestStep | Statement, ...]
 
 
+@immutable
+class ShownHolder(Node):
+    """`owner.name[index]`"""
+
+    owner: Name | None
+    name: Name
+    index: Name | None
+
+
+@immutable
+class HoldersSubject(Node):
+    """`show face_down, column`"""
+
+    holders: tuple[ShownHolder, ...]
+
+
+@immutable
+class MoveSubject(Node):
+    """`show player to verb parameters`"""
+
+    player: Name
+    verb: Name
+    parameters: tuple[Name, ...]
+
+
+@immutable
+class ReadoutSubject(Node):
+    """`readout name for owner in owners`"""
+
+    name: str
+    owner: Name | None
+    owners: Name | None
+
+
+@immutable
+class Show(Node):
+    """A `show` or a `readout`, with `as role of size "title" if test` and a block."""
+
+    subject: HoldersSubject | MoveSubject | ReadoutSubject
+    role: Name | None
+    size: Expr | None
+    title: Text | None
+    test: Expr | None
+    body: Body
+
+
 Declaration = (
     Title | Players | Teams | Use | Option | DeckChoice | Enum | Holder | Define | Rules | Goal
-    | Test | Faulty
+    | Test | Show | Faulty
 )  # fmt: skip
 
 

@@ -58,7 +58,7 @@ HOMES = {
 CONTENTS = {
     "declaration": "a line at the margin starts with `game`, `players`, `teams`, `use`, `extend`, "
     "`option`, `deck`, `enum`, `zone`, `pile`, `var`, `define`, `redefine`, `rules`, `lowest`, "
-    "`highest` or `test`",
+    "`highest`, `test`, `show` or `readout`",
     "alternative": "each line under an `ask` with no verb of its own starts with `to`",
     "deck_change": "each line under `deck` starts with `packs` or `without`",
 }
@@ -102,6 +102,21 @@ _EXAMPLES = (
     'do "play QS", "play AH"',
     'refuse "play QS" because "words"',
     "autoplay until test",
+    'show p.hand as fan "Title" if test',
+    'readout name for p in players as badge "Text" if test',
+    "sort card by card.rank",
+    'group cards "Label"',
+    'mark cards "word"',
+    'note "Text"',
+    'label "Text"',
+    'prompt "Your lead."',
+    'tell "{p} calls."',
+    'confirm "Give up?"',
+    "click stock",
+    'suggest amount "Label"',
+    "select 2 cards from p.hand then play",
+    "pause cards",
+    "explain function(value)",
 )
 FORMS = {example.split()[0]: example for example in _EXAMPLES}
 

@@ -47,9 +47,9 @@ def call(cx: Checker, node: tree.Call, restricts: bool) -> typed.Call:
     code = cx.globals.resolved.functions[symbol]
     _refuse_recursion(cx, symbol, node)
     given = [cx.expression(argument.value) for argument in node.arguments]
-    names = _parameter_names(symbol, code, node)
+    names = parameter_names(symbol, code, node)
     given = [
-        cx.converted(one, _copied) if name.symbol in code.assigned else one
+        cx.converted(one, copied) if name.symbol in code.assigned else one
         for name, one in zip(names, given, strict=True)
     ]
 
@@ -60,7 +60,7 @@ def call(cx: Checker, node: tree.Call, restricts: bool) -> typed.Call:
             return instance_of(cx, signature)
 
     # `a if test else b` passes the cards of a zone, unless the function needs the zone itself.
-    as_cards = [_copied(one) if _is_either_zone(one.shape) else one for one in given]
+    as_cards = [copied(one) if _is_either_zone(one.shape) else one for one in given]
     if as_cards != given:
         problems, instances = cx.problems, cx.instances
         cx.problems, cx.instances = Problems(), dict(instances)
@@ -84,7 +84,7 @@ def _is_either_zone(shape: Shape) -> bool:
     return isinstance(shape, Zone) and len(shape.holders) > 1
 
 
-def _copied(argument: typed.Expr) -> typed.Expr:
+def copied(argument: typed.Expr) -> typed.Expr:
     """As a plain value, which is no zone and no written number."""
     shape = Value(CARDS) if isinstance(argument.shape, Zone) else Value(value_type(argument))
     return argument if argument.shape == shape else typed.Convert(argument.place, shape, argument)
@@ -99,7 +99,7 @@ def _refuse_recursion(cx: Checker, symbol: Symbol, node: tree.Call) -> None:
         frame = frame.caller
 
 
-def _parameter_names(function: Symbol, code: Code, node: tree.Call) -> list[Reference]:
+def parameter_names(function: Symbol, code: Code, node: tree.Call) -> list[Reference]:
     """The parameter that each argument is for."""
     waiting = {parameter.text: parameter for parameter in code.parameters}
     if len(waiting) < len(code.parameters):
@@ -146,7 +146,7 @@ def _function(cx: Checker, signature: Signature, code: Code) -> typed.Function:
             body = tuple([cx.restriction(node) for node in statements])
         case (tree.Return(place, only),) if only:
             value = cx.expression(only)
-            value = _copied(value) if isinstance(value.shape, Value) else value
+            value = copied(value) if isinstance(value.shape, Value) else value
             body, result = (typed.Return(place, value),), value.shape
         case _:
             body, result = cx.body(statements), Unknown()
@@ -168,7 +168,7 @@ def leave(cx: Checker, node: tree.Return) -> typed.Statement:
     if not isinstance(value.shape, Nothing):
         earlier = [one.shape for one in frame.returned if isinstance(one.shape, Value)]
         value = cx.as_type(value, earlier[0].type) if earlier else cx.converted(value, as_value)
-        value = cx.converted(value, _copied)
+        value = cx.converted(value, copied)
     frame.returned.append(value)
     return typed.Return(node.place, value)
 

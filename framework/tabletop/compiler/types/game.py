@@ -14,6 +14,7 @@ from tabletop.compiler.types import (
     builtins,
     calls,
     choices,
+    cues,
     expressions,
     operators,
     restrictions,
@@ -29,7 +30,7 @@ from tabletop.diagnostics import Place, RulesError, error
 
 def check_game(globals: Globals, start: Place, problems: Problems) -> typed.Typed:
     """Fills in the types of `globals`, which the two functions below then need."""
-    cx, resolved = _Checker(globals, problems), globals.resolved
+    cx, resolved = GameChecker(globals, problems), globals.resolved
     declared = header(cx, start)
     cx.frame = Frame(resolved.rules)
     problems.add(*resolved.rules.mistakes)
@@ -46,8 +47,13 @@ def check_game(globals: Globals, start: Place, problems: Problems) -> typed.Type
     )
 
 
+def check_header(globals: Globals, start: Place, problems: Problems) -> typed.Header:
+    """Fills in `globals` as `check_game` does, but leaves the rules alone."""
+    return header(GameChecker(globals, problems), start)
+
+
 def check_test(globals: Globals, test: Code, problems: Problems) -> typed.Test:
-    cx = _Checker(globals, problems)
+    cx = GameChecker(globals, problems)
     cx.is_test = True
     return scenarios.scenario(cx, test)
 
@@ -57,7 +63,7 @@ def check_uncalled(globals: Globals, functions: Iterable[Symbol], problems: Prob
 
     A game with such a mistake still loads, since it can never come to it.
     """
-    cx = _Checker(globals, Problems())
+    cx = GameChecker(globals, Problems())
     cx.is_test = True  # it may be meant for one
     for function in functions:
         assert function.place
@@ -109,6 +115,8 @@ _STATEMENTS: dict[type, Callable[[Checker, Any], typed.Statement]] = {
     tree.PlayHands: statements.play_hands,
     tree.Jump: statements.jump,
     tree.Announce: statements.announce,
+    tree.Cue: cues.cue,
+    tree.ShowLine: cues.misplaced_line,
     tree.Fail: statements.fail,
     tree.Move: statements.move,
     tree.Deal: statements.deal,
@@ -123,7 +131,7 @@ _STATEMENTS: dict[type, Callable[[Checker, Any], typed.Statement]] = {
 }
 
 
-class _Checker(Checker):
+class GameChecker(Checker):
     _size = 0
 
     def expression(self, node: tree.Expr) -> typed.Expr:

@@ -257,6 +257,23 @@ class Announce(Node):
 
 
 @immutable(eq=False)
+class Cue(Node):
+    word: Literal["prompt", "pause", "explain"]
+    values: tuple[Expr, ...]  # a text, some cards, or arguments in the order of the parameters
+    function: str | None = None
+
+
+@immutable(eq=False)
+class ShowLine(Node):
+    word: str
+    text: Expr | None = None
+    cards: Expr | None = None
+    number: Expr | None = None
+    zone: Expr | None = None
+    verb: str | None = None
+
+
+@immutable(eq=False)
 class Fail(Node):
     message: str
 
@@ -300,7 +317,7 @@ class TestStep(Node):
 
 Statement = (
     Declare | Assign | If | While | For | PlayHands | Jump | Return | Move | Deal | Shuffle | Gather
-    | Reveal | Announce | Fail | Restriction | Ask | Call | Invalid
+    | Reveal | Announce | Cue | ShowLine | Fail | Restriction | Ask | Call | Invalid
 )  # fmt: skip
 Body = tuple[Statement, ...]
 
@@ -348,6 +365,14 @@ class Header:
 class Test:
     facts: tuple[Binding, ...]  # `to_move` and its like
     steps: tuple[TestStep | Statement, ...]
+
+
+@immutable(eq=False)
+class ShowBlock:
+    """The code of a `show`, a `readout` or an explanation."""
+
+    inputs: tuple[tuple[int, Binding], ...]  # each with its place among the values that are given
+    body: Body
 
 
 @immutable

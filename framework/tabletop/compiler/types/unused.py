@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from tabletop.compiler.problems import Problems
+from tabletop.compiler.resolve.shows import used_in_showing
 from tabletop.compiler.resolve.tree import Resolved, Symbol
 from tabletop.compiler.syntax.file_lookup import SHIPPED_PREFIX
 from tabletop.compiler.syntax.tree import Ruleset
@@ -20,6 +21,7 @@ def uncalled(ruleset: Ruleset, resolved: Resolved, game: Typed) -> list[Symbol]:
 
 def warn_of_unused(resolved: Resolved, game: Typed, own: Source, problems: Problems) -> None:
     used = game.symbols.keys() | resolved.reached_from(*resolved.tests.values())
+    used |= used_in_showing(resolved)
     for symbol in (*resolved.functions, *resolved.globals.values(), *game.unread):
         name, place = symbol.name, symbol.place
         if place is None or place.source is not own:
