@@ -162,7 +162,8 @@ class _Tree:
         has_spots = is_last and all(map(self._spot, moves))
         prompt = prompts.step_prompt(words, seat, first, index, has_spots)
         if is_last and is_amount(moves) and not has_spots:
-            return Choice(prompt, (), amounts_of(words, self._view, seat, moves))
+            amounts = amounts_of(words, self._view, seat, moves)
+            return Choice(prompt if index else text(amounts.label, " how much?"), (), amounts)
         branches: list[Branch] = []
         for value, same in _by_argument(moves, index).items():
             label = words.argument(kind, value)

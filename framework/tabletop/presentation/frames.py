@@ -117,7 +117,7 @@ class FrameMaker:
             return False
         key = self._cx.zone_key(one.source)
         has_just_come = any(flight.target == key for flight in self._flights)
-        if has_just_come and self._is_trick(one):
+        if has_just_come and self._clears_play(one):
             self._last_for(_CLEARING)
         return has_just_come or self._must_be_seen
 
@@ -173,7 +173,9 @@ class FrameMaker:
     def _move_cards(self, motion: SeenMotion, move: Event | None, is_dealt: bool) -> None:
         cx, scene, zones = self._cx, self._scene, self._cx.rules.zones.entries
         givers, takers = (zones[cell].address.seats for cell in (motion.source, motion.target))
-        if self._is_trick(motion):
+        if self._clears_play(motion):
+            self._reasons = []  # they spoke of the play, and not of its result
+        if self._clears_play(motion) and cx.layout.holds_tricks(zones[motion.source].family):
             cards = (TableCard(cx.card(f), None, seat) for f, seat in scene.zones[motion.source])
             spot = Spot("last", NO_TEXT, len(motion.cards), tuple(cards), is_ordered=True)
             name = zones[motion.source].family.name
@@ -188,11 +190,12 @@ class FrameMaker:
         if not motion.chosen or motion.cards[0] is not None:
             self._last_for(_USUAL)
 
-    def _is_trick(self, motion: SeenMotion) -> bool:
-        """Whether it clears the middle of cards that several players have put there."""
-        lying = self._scene.zones[motion.source]
-        role = self._cx.layout.plans[motion.source].role
-        if role in ("stack", "nothing") or self._cx.rules.zones.entries[motion.source].family.per:
+    def _clears_play(self, motion: SeenMotion) -> bool:
+        """Whether it clears the middle of cards that several players have put there in turn."""
+        lying, layout = self._scene.zones[motion.source], self._cx.layout
+        zone = self._cx.rules.zones.entries[motion.source].family
+        is_spread = zone.ordered and not (zone.per or layout.is_heap(motion.source))
+        if not (is_spread or layout.holds_tricks(zone)):
             return False
         return len(motion.cards) == len(lying) and len({seat for _, seat in lying} - {None}) > 1
 
@@ -271,8 +274,7 @@ def _tidying(cx: Context, shown: Sequence[Shown]) -> set[int]:
         if _kind(one) == "hand":
             is_ending = True
         elif is_ending and isinstance(one, SeenMotion) and not one.chosen:
-            is_heap = cx.layout.plans[one.target].role in ("stack", "nothing")
-            is_ending = is_heap and not cx.rules.zones.entries[one.target].family.per
+            is_ending = cx.layout.is_heap(one.target) and not cx.rules.zones.entries[one.target].family.per
             found |= {moment} if is_ending else set()
         elif not (isinstance(one, notes.Told) or _kind(one) == "announce"):
             is_ending = False

@@ -104,6 +104,13 @@ class Layout:
         is_money = variable.name in _MONEY and variable.type.kind == "number"
         return Plan("chips" if is_money else "text")
 
+    def is_heap(self, cell: int) -> bool:
+        """Whether a zone is one where cards are put out of the way."""
+        return self.plans[cell].role in ("stack", "nothing")
+
+    def holds_tricks(self, zone: Zone) -> bool:
+        return self.plans[zone.base].role == "trick" or (zone.name == "trick" and not zone.per)
+
     def usual_click(self, verb: str, parameters: int) -> int | None:
         """The zone that stands for a move with no arguments."""
         return 0 if verb == "draw" and not parameters and self._program.deck else None

@@ -174,8 +174,8 @@ class Narrator:
 
     def _is_sweep(self, journey: _Journey, shown: Sequence[Shown]) -> bool:
         """Whether it only clears away cards that all have seen, or ones that are spoken of."""
-        source, plans = self._zones[journey.source].family, self._cx.layout.plans
-        if source.per or plans[journey.target].role not in ("stack", "nothing"):
+        source = self._zones[journey.source].family
+        if source.per or not self._cx.layout.is_heap(journey.target):
             return False
         if self._owners(journey.target):
             return any(_is_announcement(one) for one in shown[: journey.moment][-1:])
