@@ -83,6 +83,15 @@ def test_expressions(text, expected):
         ("move (a + b) from c to d at 1", "Move(Binary(+ a b) c d #1)"),
         ("move(a, b)", "Call(move [Argument(_ a) Argument(_ b)])"),
         ("deal(3)", "Call(deal [Argument(_ #3)])"),
+        ("pause", "Cue(pause _ False)"),
+        ("pause if a", "If(a [Cue(pause _ False)] _)"),
+        ("pause (a) + b", "Cue(pause Binary(+ a b) False)"),
+        ("pause(a) if b", "If(b [Cue(pause a True)] _)"),
+        ("pause()", "Call(pause _)"),
+        ("explain(a)", "Call(explain [Argument(_ a)])"),
+        ("show(p, a)", "Call(show [Argument(_ p) Argument(_ a)])"),
+        ("select cards", "ShowLine(select cards _ _ _ _ False)"),
+        ("select then cards from cards then then", "ShowLine(select cards _ _ then then False)"),
         ("reveal a to p", "Reveal(a _ p)"),
         ('if able a "No." if c', "If(c [Restriction(if able a Text([No.]))] _)"),
         ("if able:\n  gather", "If(able [Gather()] _)"),
@@ -136,6 +145,20 @@ def test_a_continued_line_reads_as_one(text):
 def test_declarations_may_continue():
     define, option = declarations('define f() =\n    1\noption a = 2\n    "Help"')
     assert (shape(define.body), option.help) == ("[Return(#1)]", "Help")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("show as as as of of", "Show(HoldersSubject([ShownHolder(_ as _)]) as of _ _ _)"),
+        ("show p.a[n]", "Show(HoldersSubject([ShownHolder(p a n)]) _ _ _ _ _)"),
+        ("show p to show a, b", "Show(MoveSubject(p show [a b]) _ _ _ _ _)"),
+        ("show p to show a b", "Show(MoveSubject(p show [a b]) _ _ _ _ _)"),
+        ('readout a for t in teams "A" if b', "Show(ReadoutSubject(a t teams) _ _ Text([A]) b _)"),
+    ],
+)
+def test_what_is_shown(text, expected):
+    assert shape(declarations(text)[0]) == expected
 
 
 def test_a_list_of_words_may_continue():

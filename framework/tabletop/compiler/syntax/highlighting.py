@@ -15,10 +15,13 @@ _OPENERS = (
     "|(?:lowest|highest) score wins|while|until|repeat|together|play hands until|break|continue"
     "|return|end game|move|deal|shuffle|gather|reveal|announce|fail|require|forbid|if able|ask"
     "|seed|stack|given|do|refuse|expect|autoplay until|autoplay"
+    "|show|readout|sort|group|mark|note|label|tell|confirm|click|suggest|select"
+    "|prompt|pause|explain"
 )
 _JOINERS = "if|elif|else|for|in|is|and|or|not|to|from|down(?= to)|cards(?= from)|secretly"
 _PHRASES = (
-    r"seen by|per|usually|because|(?:at|by)(?= +[-\w(\[])|no(?= +(?:card|player|team|suit|rank)\b)"
+    r"seen by|per|usually|because|(?:at|by|as|of|then)(?= +[-\w(\[])"
+    r"|no(?= +(?:card|player|team|suit|rank)\b)"
 )
 
 # Each is a pattern that both Python and Oniguruma read, its Pygments token and its TextMate scope.
