@@ -9,6 +9,7 @@ from paths import ROOT
 from small_games import SAMPLER, rules_file
 
 from tabletop.authoring.ruleset_check import RulesetCheck
+from tabletop.testing import check_game
 
 HEAD = """\
 game "Faulty"
@@ -189,6 +190,23 @@ def test_a_library_is_checked_for_syntax_names_and_types(tmp_path, cli, is_used)
     assert (ran.status, re.findall(r"--> .*sums.rules:(\d)", ran.err)) == (1, ["1", "2", "4"])
     assert ("with the French deck" in ran.err) != is_used
     assert cli("check", tmp_path / "user.rules").err.count("--> " + str(library)) == 3 * is_used
+
+
+def test_a_show_in_a_library_is_a_fault_only_if_it_fits_no_game(tmp_path, cli):
+    (tmp_path / "lib").mkdir()
+    library = rules_file(tmp_path / "lib", "var pot = 0\nshow pot as chips\n", name="pots")
+    rules_file(tmp_path, SAMPLER, "use pots\nvar pot: suit\n", name="odd")
+    assert "`chips` shows a number" in cli("check", library).err
+    rules_file(tmp_path, SAMPLER, "use pots\n", name="user")
+    assert cli("check", library).status == 0
+
+
+def test_a_faulty_show_fails_the_checks(tmp_path, cli):
+    path = rules_file(tmp_path, SAMPLER, "show tabel as row\n")
+    ran = cli("check", path)
+    assert (ran.status, "did you mean `table`?" in ran.err) == (1, True)
+    with pytest.raises(AssertionError, match="did you mean `table`"):
+        check_game(path)
 
 
 def test_a_deck_is_checked_as_a_deck(tmp_path, cli):

@@ -48,10 +48,14 @@ def _about_library(path: Path) -> str:
     found = Problems()
     for ruleset in users.values():
         found.add(*_mistakes_in(path, ruleset))
+    # One game may leave a `show` out because it replaces a part, but not every game.
+    left_out = [_left_out_of(path, ruleset) for ruleset in users.values()]
+    for mistakes in left_out[:1]:
+        found.add(*(one for one in mistakes if all(one in others for others in left_out)))
     if not users:
         ruleset = read_library(path, _STAND_IN)
         found.add(*ruleset.faults)
-        mistakes = _mistakes_in(path, ruleset)
+        mistakes = _mistakes_in(path, ruleset) + _left_out_of(path, ruleset)
         found.add(*(replace(one, notes=(*one.notes, _WITH_STAND_IN)) for one in mistakes))
     found.raise_errors()
     advice = "\n  ".join(["name a game that uses it:", *map(str, users)])
@@ -66,6 +70,12 @@ def _mistakes_in(library: Path, ruleset: tree.Ruleset) -> list[Diagnostic]:
         uncalled = (one for one in functions if one not in made.typed.symbols)
         check_uncalled(made.globals, uncalled, made.problems)
     mistakes = made.problems.errors + made.problems.tolerated
+    return [one for one in mistakes if _is_file(one.place.source.name, library)]
+
+
+def _left_out_of(library: Path, ruleset: tree.Ruleset) -> list[Diagnostic]:
+    showing = compile_game(ruleset, {}, thorough=True).showing
+    mistakes = showing.left_out if showing else []
     return [one for one in mistakes if _is_file(one.place.source.name, library)]
 
 
