@@ -7,6 +7,7 @@ from small_games import rules_file, written
 
 import tabletop
 from tabletop.card_sets import members
+from tabletop.compiler.ir.passes import inline
 from tabletop.compiler.ir.types import CARDS, NONE, NUMBER
 from tabletop.engine.events import in_words
 from tabletop.presentation.declared import Declared, Said, Style
@@ -214,6 +215,19 @@ def test_one_word_is_not_silenced_by_another(viewer):
     assert texts(declared.of_holder("hand", "label", 0, 0)) == ["3 cards"]
 
 
+def test_a_function_that_is_not_inlined_keeps_secrets_too(viewer, monkeypatch):
+    monkeypatch.setattr(inline, "SMALL_GAME", 0)
+    declared = viewer("""
+        define best(p):
+            found = no card
+            for c in p.hand if c.pips > found.pips:
+                found = c
+            return found
+        readout r for p in players "{best(p)}"
+    """).declared
+    assert [texts(declared.of_readout("r", "title", seat)) for seat in (0, 1)] == [["AS"], []]
+
+
 def test_an_answer_follows_the_table(viewer):
     me = viewer('readout r "{column[1].top} {total(seat(0).hand)}"')
     assert texts(me.declared.of_readout("r", "title", 0)) == ["none 39"]
@@ -227,8 +241,7 @@ def test_a_fault_says_nothing_and_is_kept_once(viewer):
         readout share for p in players "{pot / p.score}"
         readout endless:
             while pot > 0:
-                label "{stock_size(0)}" if pot == 0
-        define stock_size(n) = count(stock) + count(column[1]) * count(column[2]) + n
+                label "{count(stock) + count(column[1]) * count(column[2])}" if pot == 0
     """).declared
     assert [declared.of_readout("share", "title", seat) for seat in (0, 1)] == [[], []]
     assert declared.of_readout("endless", "label", 0) == []

@@ -74,6 +74,12 @@ def execute(node, frame):
             expressions.evaluate(node, frame)
         case tree.Announce():
             expressions.evaluate(node.text, frame)
+        case tree.Cue(word="explain"):  # the function itself runs only for those who watch
+            for argument in node.value.arguments:
+                expressions.evaluate(argument.value, frame)
+        case tree.Cue():
+            if node.value:
+                expressions.evaluate(node.value, frame)
         case tree.Ask():
             choices.ask(node, frame)
         case tree.Move():

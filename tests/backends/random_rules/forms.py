@@ -116,6 +116,9 @@ STATEMENTS = [
     "$ = {player}\nmove [c for c in $.fan if c.suit is not {suit}] to {zone}",
     *(
         'announce "{total} so far."',
+        'prompt "Beat {total}."',
+        "pause pool",
+        "explain recount({number})",
         "move pool to row[3]",
         "move QS from pool to heap if QS in pool",
     ),

@@ -82,6 +82,9 @@ define bump():
     deal 1 to heap if stock
     return total
 
+define recount(n):
+    announce "That makes {n}."
+
 define note(n):
     digest = (digest * 31 + n % 1000) % 1000003
 """

@@ -112,7 +112,7 @@ class ShowLowerer(GameLowerer):
                 message = f"all hear an explanation, but not all see `{family.name}`"
                 raise error(message, place, "pass it what it needs, with `public(...)`", notes)
             if family.seen_by == "nobody":
-                help = "declare who it is `seen by`, or keep what may be shown in a variable"
+                help = "move what may be shown to a zone or a variable that is `seen by` someone"
                 raise error(f"this reads `{family.name}`, which nobody sees", place, help, notes)
 
 
