@@ -215,3 +215,23 @@ def test_a_deck_is_checked_as_a_deck(tmp_path, cli):
     (tmp_path / "odd.yaml").write_text("siuts: []\n")
     ran = cli("check", tmp_path / "odd.yaml")
     assert (ran.status, "odd.yaml:1:1" in ran.err) == (1, True)
+
+
+def test_a_show_that_faults_only_in_play_is_reported(cli, tmp_path):
+    path = tmp_path / "game.rules"
+    rules = "rules:\n    repeat 3:\n        ask seat(0) to go\n        left -= 1\n"
+    shown = 'highest score wins\nreadout share "{12 / left}"\n'
+    path.write_text(f'game "T"\nplayers 2\nvar left = 2, seen by all\n{rules}{shown}')
+    checked = cli("check", path)
+    assert checked.status == 1
+    assert "game.rules:9" in checked.out + checked.err
+    assert "after 2 moves" in checked.out + checked.err
+
+
+def test_a_slip_in_a_show_stops_play_before_anything_is_saved(cli, tmp_path):
+    path, save = tmp_path / "game.rules", tmp_path / "save.jsonl"
+    rules = "rules:\n    ask seat(0) to go\nhighest score wins\n"
+    path.write_text(f'game "T"\nplayers 2\n{rules}show scor "Chips"\n')
+    played = cli("play", path, "--seats", "human,random", "--save", save)
+    assert (played.status, save.exists()) == (1, False)
+    assert "did you mean `score`" in played.err

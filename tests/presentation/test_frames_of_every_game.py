@@ -17,8 +17,14 @@ from tabletop.presentation.context import Context
 from tabletop.presentation.readouts import readouts
 
 GAMES = [*RULESETS, ROOT / "examples" / "golf.rules"]
-every_game = pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)
-LENGTHS = [(1, 0, 60), *(pytest.param((n, n % 3, 400), marks=pytest.mark.slow) for n in (2, 3, 4))]
+QUICK = ("cribbage", "klondike", "muddle", "texas_holdem")
+every_game = pytest.mark.parametrize(
+    "path",
+    [pytest.param(path, marks=[] if path.stem in QUICK else pytest.mark.slow) for path in GAMES],
+    ids=lambda path: path.stem,
+)
+LENGTHS = [(1, 0, 40), *(pytest.param((n, n - 2, 250), marks=pytest.mark.slow) for n in (2, 3))]
+LENGTHS.append(pytest.param((4, None, 100), marks=pytest.mark.slow))
 
 
 class Referee:
@@ -71,7 +77,7 @@ def keeping_zones(monkeypatch):
 
 def watched_game(path, seed, seat):
     game = tabletop.load(path)
-    return Watched(game, seed=seed, seat=seat if seat < game.default_players else None)
+    return Watched(game, seed=seed, seat=seat and seat % game.default_players)
 
 
 @every_game

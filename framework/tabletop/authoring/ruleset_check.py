@@ -11,11 +11,13 @@ from itertools import count
 from tabletop.authoring.compilations import Compilations, Options, Setting
 from tabletop.authoring.look_alike import first_difference
 from tabletop.authoring.random_play import RandomGame, play_out
+from tabletop.authoring.shown_play import first_fault_in_showing
 from tabletop.authoring.wording import table_sizes, written
 from tabletop.compiler.ir import calls
 from tabletop.compiler.resolve.game import own_tests
 from tabletop.diagnostics import Diagnostic, Place, RulesError
 from tabletop.engine.rulebook import Rulebook
+from tabletop.wording import counted
 
 # Effort is counted in moves, so that every machine plays the same games, unless they are very slow.
 MOVES = 60_000
@@ -58,6 +60,7 @@ class RulesetCheck:
                 self._play(setting, moves // len(playable), _SECONDS / len(playable))
             if not any(severity == "error" for _, severity in self._found):
                 self._try_look_alikes(Setting(self.outline.default_players))
+                self._try_showing(Setting(self.outline.default_players))
 
     def findings(self) -> list[Diagnostic]:
         """Errors, then warnings, then notes."""
@@ -121,6 +124,15 @@ class RulesetCheck:
             if played and played.fault:
                 self._add(self._explained(played, played.fault, setting, seed), setting)
                 return
+
+    def _try_showing(self, setting: Setting) -> None:
+        try:
+            played = first_fault_in_showing(self._compilations.game, 1)
+        except RulesError as fault:
+            played = RandomGame(0, fault.diagnostics[0])
+        if played and played.fault:
+            note = f"it happens after {counted(played.moves, 'move')} of random play, with seed 1"
+            self._add(replace(played.fault, notes=(*played.fault.notes, note)), setting)
 
     def _explained(
         self, played: RandomGame, fault: Diagnostic, setting: Setting, seed: int

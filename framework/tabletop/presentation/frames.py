@@ -274,7 +274,9 @@ def _tidying(cx: Context, shown: Sequence[Shown]) -> set[int]:
         if _kind(one) == "hand":
             is_ending = True
         elif is_ending and isinstance(one, SeenMotion) and not one.chosen:
-            is_ending = cx.layout.is_heap(one.target) and not cx.rules.zones.entries[one.target].family.per
+            is_ending = (
+                cx.layout.is_heap(one.target) and not cx.rules.zones.entries[one.target].family.per
+            )
             found |= {moment} if is_ending else set()
         elif not (isinstance(one, notes.Told) or _kind(one) == "announce"):
             is_ending = False

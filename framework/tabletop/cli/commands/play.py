@@ -9,6 +9,7 @@ from tabletop.cli.exits import warn
 from tabletop.cli.session import SEATS_HELP, add_frontend_arguments, choose_frontend, run_session
 from tabletop.diagnostics import TabletopError
 from tabletop.engine.game import Game
+from tabletop.presentation.declared import Declared
 from tabletop.saves.files import fresh_path
 from tabletop.saves.format import SaveError
 from tabletop.table.seats import HUMAN, is_person
@@ -33,6 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
     frontend = choose_frontend(arguments)
     game = load_game(arguments)
     seats = fill_seats(game, arguments.players, arguments.seats)
+    Declared(game._rulebook(len(seats)), None)  # so that a slip in a `show` leaves no save behind
     if arguments.save or not any(map(is_person, seats)):
         table = Table(game, seats, arguments.seed, arguments.save)
     else:
