@@ -134,9 +134,9 @@ def all_moves(choice):
 
 def check_cards(frame, view, presenter):
     """The spots hold the view's cards, whatever has been revealed or lies under a stack's top."""
-    layout, held = presenter._cx.layout, {}
+    roles, held = presenter._cx.roles, {}
     for cell, zone in enumerate(view.zones):
-        held.setdefault(f"z{layout.drawn_at[cell]}", []).extend(zone.cards)
+        held.setdefault(f"z{roles.drawn_at[cell]}", []).extend(zone.cards)
     for spot in (spot for area in frame.areas for spot in area.spots if spot.key in held):
         cards = held.pop(spot.key)
         assert spot.size == len(cards)

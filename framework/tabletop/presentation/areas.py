@@ -11,8 +11,8 @@ from tabletop.cards import Card
 from tabletop.compiler.ir.types import Family, Variable, Zone
 from tabletop.presentation import english
 from tabletop.presentation.context import Context
-from tabletop.presentation.layout import LAID_OUT, Plan
 from tabletop.presentation.model import Area, Role, Spot, TableCard
+from tabletop.presentation.roles import LAID_OUT, Plan
 from tabletop.presentation.text import NO_TEXT, Text, text
 
 _KEPT_EMPTY = ("hand", "trick", "grid", "columns")
@@ -20,10 +20,10 @@ _KEPT_EMPTY = ("hand", "trick", "grid", "columns")
 
 def areas(cx: Context, named: Collection[Card], numbered: int | None) -> tuple[Area, ...]:
     """`numbered` is the pile whose places are being counted."""
-    numbered = None if numbered is None else cx.layout.drawn_at[numbered]
+    numbered = None if numbered is None else cx.roles.drawn_at[numbered]
     zones = (
         _zone_area(cx, zone, plan, owner, named, numbered)
-        for zone, plan in cx.layout.zones.items()
+        for zone, plan in cx.roles.zones.items()
         for owner in range(zone.owners)
     )
     return (*filter(None, zones), *_variable_areas(cx))
@@ -58,7 +58,7 @@ def _zone_area(
 def _is_kept_empty(cx: Context, zone: Zone, plan: Plan) -> bool:
     if plan.role in _KEPT_EMPTY or zone.per:
         return plan.role in _KEPT_EMPTY
-    if zone.base == 0 and cx.layout.keeps_stock:
+    if zone.base == 0 and cx.roles.keeps_stock:
         return True
     is_open_stack = zone.stacked and zone.ordered and zone.seen_by == "all"
     return plan.is_declared or bool(zone.slots) or is_open_stack
@@ -120,7 +120,7 @@ def _in_usual_order(cx: Context, cards: list[TableCard]) -> list[TableCard]:
     def place(one: TableCard) -> int:
         assert one.card
         face = cx.faces.of(one.card)
-        return face.by_rank if cx.layout.sorts_by_rank else face.by_suit
+        return face.by_rank if cx.roles.sorts_by_rank else face.by_suit
 
     return sorted(cards, key=place)
 
@@ -180,7 +180,7 @@ def slot_label(cx: Context, family: Family, index: int) -> Text:
 
 def _variable_areas(cx: Context) -> Iterator[Area]:
     sees = cx.rules.variables.seen_by(cx.seat)
-    for variable, plan in cx.layout.variables.items():
+    for variable, plan in cx.roles.variables.items():
         for owner in range(variable.owners if plan.role in LAID_OUT else 0):
             indices = range(owner * variable.width, (owner + 1) * variable.width)
             spots = tuple(

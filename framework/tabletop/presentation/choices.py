@@ -15,10 +15,10 @@ from tabletop.engine.view import View
 from tabletop.presentation import english, prompts
 from tabletop.presentation.amounts import amounts_of, is_amount
 from tabletop.presentation.context import Context
-from tabletop.presentation.layout import gives_up
 from tabletop.presentation.model import Area, Branch, Choice
 from tabletop.presentation.move_words import MoveWords
 from tabletop.presentation.offers import offers_of
+from tabletop.presentation.roles import gives_up
 from tabletop.presentation.selections import declared_selections, several_cards
 from tabletop.presentation.text import NO_TEXT, Text, text
 
@@ -51,7 +51,10 @@ class _Tree:
         legal = view.legal_moves()
         prompt = prompt or prompts.prompt_of(words, seat, legal, view.remaining)
         if view.remaining > 1:
-            selections, left = [several_cards(words, view, seat)], list[Move]()
+            several = several_cards(words, view, seat)
+            # Cards that are not drawn cannot be selected, so they get a button each.
+            is_drawn = self._face_up.issuperset(several.cards)
+            selections, left = ([several], []) if is_drawn else ([], legal)
         else:
             selections, left = declared_selections(self._cx, words, seat, legal)
         offers = offers_of(self._cx, words, seat, legal, selections)
@@ -207,7 +210,7 @@ class _Tree:
         """The key of the spot that stands for a move, or for its last argument."""
         cx, key = self._cx, None
         cells = [said.zone for said in self._words.said("click", self._seat, move)]
-        cell = cells[0] if cells else cx.layout.usual_click(move.verb, len(move.args))
+        cell = cells[0] if cells else cx.roles.usual_click(move.verb, len(move.args))
         if cell is not None:
             key = cx.zone_key(cell)
         elif family := self._words.counted_by(move.verb, move.kinds):

@@ -13,7 +13,7 @@ from tabletop.engine.rulebook import Rulebook
 from tabletop.presentation import english
 from tabletop.presentation.declared import Declared, Said
 from tabletop.presentation.faces import Faces
-from tabletop.presentation.layout import Layout
+from tabletop.presentation.roles import Roles
 from tabletop.presentation.scene import Scene
 from tabletop.presentation.text import NO_TEXT, Player, Text, joined, listed, text
 
@@ -27,7 +27,7 @@ class Context:
         self._looked_at = -1
         self.styles, self.readouts = self._declared.styles, self._declared.readouts
         self.words_of = self._declared.words_of
-        self.layout = Layout(rules.program, self._declared)
+        self.roles = Roles(rules.program, self._declared)
         self.faces = Faces(rules.program.deck)
 
     @property
@@ -103,4 +103,4 @@ class Context:
         return f"v{cell}" if isinstance(family, Variable) else self.zone_key(cell)
 
     def zone_key(self, cell: int) -> str:
-        return f"z{self.layout.drawn_at[cell]}"
+        return f"z{self.roles.drawn_at[cell]}"

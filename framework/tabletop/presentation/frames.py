@@ -175,7 +175,7 @@ class FrameMaker:
         givers, takers = (zones[cell].address.seats for cell in (motion.source, motion.target))
         if self._clears_play(motion):
             self._reasons = []  # they spoke of the play, and not of its result
-        if self._clears_play(motion) and cx.layout.holds_tricks(zones[motion.source].family):
+        if self._clears_play(motion) and cx.roles.holds_tricks(zones[motion.source].family):
             cards = (TableCard(cx.card(f), None, seat) for f, seat in scene.zones[motion.source])
             spot = Spot("last", NO_TEXT, len(motion.cards), tuple(cards), is_ordered=True)
             name = zones[motion.source].family.name
@@ -192,10 +192,10 @@ class FrameMaker:
 
     def _clears_play(self, motion: SeenMotion) -> bool:
         """Whether it clears the middle of cards that several players have put there in turn."""
-        lying, layout = self._scene.zones[motion.source], self._cx.layout
+        lying, roles = self._scene.zones[motion.source], self._cx.roles
         zone = self._cx.rules.zones.entries[motion.source].family
-        is_spread = zone.ordered and not (zone.per or layout.is_heap(motion.source))
-        if not (is_spread or layout.holds_tricks(zone)):
+        is_spread = zone.ordered and not (zone.per or roles.is_heap(motion.source))
+        if not (is_spread or roles.holds_tricks(zone)):
             return False
         return len(motion.cards) == len(lying) and len({seat for _, seat in lying} - {None}) > 1
 
@@ -275,7 +275,7 @@ def _tidying(cx: Context, shown: Sequence[Shown]) -> set[int]:
             is_ending = True
         elif is_ending and isinstance(one, SeenMotion) and not one.chosen:
             is_ending = (
-                cx.layout.is_heap(one.target) and not cx.rules.zones.entries[one.target].family.per
+                cx.roles.is_heap(one.target) and not cx.rules.zones.entries[one.target].family.per
             )
             found |= {moment} if is_ending else set()
         elif not (isinstance(one, notes.Told) or _kind(one) == "announce"):

@@ -76,8 +76,8 @@ class MoveWords:
         return text(self.cx.players[event.seat], " ", does)
 
     def counted_by(self, verb: str, kinds: tuple[str, ...]) -> Family | None:
-        """See `Layout.counted_by`."""
-        families = {self.cx.layout.counted_by(one) for one in self._alternatives[verb, kinds]}
+        """See `Roles.counted_by`."""
+        families = {self.cx.roles.counted_by(one) for one in self._alternatives[verb, kinds]}
         return families.pop() if len(families) == 1 else None
 
     def _arguments(self, verb: str, kinds: tuple[str, ...], args: Sequence[Any]) -> Text:
@@ -86,7 +86,7 @@ class MoveWords:
         words = [self.argument(kind, arg) for kind, arg in zip(kinds, args, strict=True)]
         family = self.counted_by(verb, kinds) if args and args[-1] is not None else None
         if family:
-            is_column = isinstance(family, Zone) and self.cx.layout.zones[family].role == "columns"
+            is_column = isinstance(family, Zone) and self.cx.roles.zones[family].role == "columns"
             words[-1] = text(f"{'column' if is_column else 'place'} {args[-1]}")
         if kinds[-2:] == ("card", "place"):
             words[-1] = text(f"place {args[-1]}")

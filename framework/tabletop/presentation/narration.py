@@ -11,9 +11,9 @@ from tabletop.engine.knowledge import notes
 from tabletop.engine.knowledge.observer import SeenMotion, Shown, Turn
 from tabletop.presentation import english
 from tabletop.presentation.context import Context
-from tabletop.presentation.layout import is_discard, is_taking
 from tabletop.presentation.model import Line
 from tabletop.presentation.move_words import MoveWords, some
+from tabletop.presentation.roles import is_discard, is_taking
 from tabletop.presentation.text import Text, cards_in, joined, listed, text
 
 _MOST_WAYS = 3  # past this many journeys at once, those of unseen cards go untold
@@ -175,7 +175,7 @@ class Narrator:
     def _is_sweep(self, journey: _Journey, shown: Sequence[Shown]) -> bool:
         """Whether it only clears away cards that all have seen, or ones that are spoken of."""
         source = self._zones[journey.source].family
-        if source.per or not self._cx.layout.is_heap(journey.target):
+        if source.per or not self._cx.roles.is_heap(journey.target):
             return False
         if self._owners(journey.target):
             return any(_is_announcement(one) for one in shown[: journey.moment][-1:])
@@ -198,7 +198,7 @@ class Narrator:
         source, target, cards = journey.source, journey.target, some(journey.cards)
         givers, takers = self._owners(source), self._owners(target)
         leaves, enters = self._zones[source].family, self._zones[target].family
-        drawn_at, is_one = self._cx.layout.drawn_at, len(journey.cards) == 1
+        drawn_at, is_one = self._cx.roles.drawn_at, len(journey.cards) == 1
         is_exposed = leaves.seen_by != "all" and enters.seen_by == "all"
         if takers and takers != givers:
             if source == 0:
@@ -243,11 +243,11 @@ class Narrator:
         return self._who(cell) or text(self._the(cell))
 
     def _the(self, cell: int) -> str:
-        cell = self._cx.layout.drawn_at[cell]
+        cell = self._cx.roles.drawn_at[cell]
         zone = self._zones[cell].family
         slot = english.spoken(zone.slots[(cell - zone.base) % zone.width]) if zone.slots else ""
         if slot.isdecimal():
-            is_grid = self._cx.layout.plans[cell].role == "grid"
+            is_grid = self._cx.roles.plans[cell].role == "grid"
             return f"{'place' if is_grid else english.spoken(zone.name)} {slot}"
         noun = f"{slot} {english.zone_noun(zone.name)}".lstrip()
         return f"{'their' if zone.per else 'the'} {noun}"

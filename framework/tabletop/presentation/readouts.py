@@ -9,8 +9,8 @@ from tabletop.compiler.ir.types import Variable
 from tabletop.presentation import english
 from tabletop.presentation.context import Context
 from tabletop.presentation.declared import Said, Style
-from tabletop.presentation.layout import LAID_OUT, is_hand_count
 from tabletop.presentation.model import Readout
+from tabletop.presentation.roles import LAID_OUT, is_hand_count
 from tabletop.presentation.text import NO_TEXT, Text, text
 
 
@@ -23,7 +23,7 @@ def readouts(cx: Context) -> tuple[Readout, ...]:
 
 def _of_variables(cx: Context) -> Iterator[Readout]:
     sees = cx.rules.variables.seen_by(cx.seat)
-    for variable, plan in cx.layout.variables.items():
+    for variable, plan in cx.roles.variables.items():
         role: Any = plan.role
         for index in range(0 if role in (*LAID_OUT, "nothing") else variable.size):
             if not (sees[variable.base + index] and cx.is_drawn(variable, index)):

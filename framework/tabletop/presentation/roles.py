@@ -26,7 +26,7 @@ class Plan(NamedTuple):
     is_declared: bool = False
 
 
-class Layout:
+class Roles:
     def __init__(self, program: Program, declared: Declared) -> None:
         self._program, self._declared = program, declared
         self.zones: dict[Zone, Plan] = {}  # without those that lie beneath others
