@@ -124,7 +124,8 @@ class Narrator:
 
     def _is_covered(self, journey: _Journey, seat: int, told: Text) -> bool:
         """Whether the rules' own sentence for a move leaves nothing to add."""
-        is_own = seat in self._owners(journey.source)
+        was_seen = self._zones[journey.source].family.seen_by != "nobody"
+        is_own = was_seen and seat in self._owners(journey.source)
         return is_own or not any(journey.cards) or not set(cards_in(told)).isdisjoint(journey.cards)
 
     def _journeys(
