@@ -48,7 +48,11 @@ function newForm({ label, numbers, prefix, usual, suggestions }, hints) {
   const suggested = suggestions.map(([words, number]) =>
     el(
       "button.action.suggested",
-      { type: "button", "data-control": `suggest ${number}`, onclick: () => play(`${prefix} ${number}`) },
+      {
+        type: "button",
+        "data-control": `suggest ${number}`,
+        onclick: () => play(`${prefix} ${number}`),
+      },
       el("span", written(words)),
       !aloud(words).includes(String(number)) && el("small", number),
     ),

@@ -81,7 +81,10 @@ function choiceButtons(picker) {
   return [
     ...unseen.map((code) => {
       const held = { id: `unseen ${code}`, code };
-      const attributes = { "aria-pressed": `${picker.isChosen(held)}`, onclick: () => pressCard(held) };
+      const attributes = {
+        "aria-pressed": `${picker.isChosen(held)}`,
+        onclick: () => pressCard(held),
+      };
       return action(held.id, attributes, written([{ card: code }]));
     }),
     ...(isSelecting(picker) ? [el("div.confirming", confirmButtons(picker))] : []),

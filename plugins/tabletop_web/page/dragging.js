@@ -20,7 +20,8 @@ let drag = null;
 const slotOf = (id) => all(".slot").find((node) => node.dataset.control === id);
 
 /** @param {Drag} dragged */
-const branchOf = ({ code }) => state.picker?.atCard(code) ?? state.picker?.atCard(code, state.picker.root);
+const branchOf = ({ code }) =>
+  state.picker?.atCard(code) ?? state.picker?.atCard(code, state.picker.root);
 
 /** Where a card may be dropped, and the step that each place stands for.
  * @param {Branch | undefined} branch */

@@ -27,7 +27,7 @@ export function handLayout(runs, isLabelled, width, height) {
     const card = Math.min((height - label * rows) / (TALLNESS + pitch * (rows - 1)), width / 4);
     const length = Math.ceil(runOf.length / rows);
     const gaps = Math.min(runs.length, length) - 1;
-    const spare = width - card - gaps * card * 0.2;
+    const spare = width - card - gaps * card * 0.28;
     const roomy = card * (length > 7 ? 0.58 : 0.8);
     const step = Math.min(roomy, spare / Math.max(length - 1, 1));
     if (step < Math.min(NARROWEST_EDGE, card * 0.42) && rows < (isLabelled ? 2 : 4)) continue;

@@ -62,7 +62,8 @@ export function drawHand(area) {
   node.style.setProperty("--card", `${card}px`);
   // Cards are dimmed only if the choice is among them.
   if (slots.some((one) => one.matches(".legal, .picked")))
-    for (const one of slots) one.classList.toggle("barred", !one.matches(".legal, .picked, .target"));
+    for (const one of slots)
+      one.classList.toggle("barred", !one.matches(".legal, .picked, .target"));
   fill(box, node);
 }
 

@@ -33,12 +33,15 @@ export function animated(flights, draw) {
   const departures = [...before.cards.keys()].filter((id) => !nodes.has(id));
   const whereIs = (/** @type {string} */ key) =>
     cardAt(after.spots.get(key) ?? before.spots.get(key) ?? byId("table").getBoundingClientRect());
-  const journeys = flights.flatMap((flight) => flight.cards.map((code, n) => ({ ...flight, code, n })));
+  const journeys = flights.flatMap((flight) =>
+    flight.cards.map((code, n) => ({ ...flight, code, n })),
+  );
   for (const [order, { source, target, place, code, n }] of journeys.entries()) {
     const delay = order * Math.min(25, 500 / journeys.length);
     /** @type {KeyframeAnimationOptions} */
     const timing = { duration, easing: EASING, fill: "backwards", delay };
-    const picked = place === null ? undefined : before.cards.get(JSON.stringify([source, null, place - 1]));
+    const picked =
+      place === null ? undefined : before.cards.get(JSON.stringify([source, null, place - 1]));
     const start = picked ?? before.cards.get(claim(departures, source, code)) ?? whereIs(source);
     const id = claim(arrivals, target, code);
     if (id) slide(nodes.get(id), start, after.cards.get(id), timing, 5);
@@ -65,7 +68,12 @@ function claim(ids, key, code) {
 function cardAt(box) {
   const width = Math.min(box.width, box.height / TALLNESS, 70) || 50;
   const height = width * TALLNESS;
-  return new DOMRect(box.x + (box.width - width) / 2, box.y + (box.height - height) / 2, width, height);
+  return new DOMRect(
+    box.x + (box.width - width) / 2,
+    box.y + (box.height - height) / 2,
+    width,
+    height,
+  );
 }
 
 /** @param {DOMRect} from @param {DOMRect} to */
@@ -82,7 +90,10 @@ function offset(from, to) {
 function slide(node, from, to, timing, zIndex = "auto") {
   if (!node || !from?.width || !to?.width) return;
   const { translate, scale, distance } = offset(from, to);
-  const [start, end] = [{ translate, scale, zIndex }, { translate: "0 0", scale: 1, zIndex }];
+  const [start, end] = [
+    { translate, scale, zIndex },
+    { translate: "0 0", scale: 1, zIndex },
+  ];
   if (distance > 1) node.animate([start, end], timing);
 }
 

@@ -45,7 +45,13 @@ export function showScores() {
   const ordered = (/** @type {Child} */ total, /** @type {Child[]} */ rest) =>
     isTall ? [total, ...rest] : [...rest, total];
   const lines = [
-    [el("th", hands.length > 0 && "Hand"), ...ordered(el("th", "Total"), hands.map((n) => el("th", n)))],
+    [
+      el("th", hands.length > 0 && "Hand"),
+      ...ordered(
+        el("th", "Total"),
+        hands.map((n) => el("th", n)),
+      ),
+    ],
     ...sides().map((side) => [
       el("th", { is: { winner: frame.winners.includes(side[0]) } }, namesOf(side)),
       ...ordered(
@@ -55,9 +61,12 @@ export function showScores() {
     ]),
   ];
   const rows = isTall ? lines : lines[0].map((_, n) => lines.map((line) => line[n]));
-  const table = el("table", rows.map((cells) => el("tr", cells)));
+  const table = el(
+    "table",
+    rows.map((cells) => el("tr", cells)),
+  );
   openDialog(
-    game.score_name,
+    game.score_name || "Scores",
     el("div.score-sheet", { tabindex: 0 }, table),
     el("p.rule", `The ${game.lowest_wins ? "lowest" : "highest"} score wins.`),
   );
@@ -71,7 +80,11 @@ export function showLastTrick() {
     .map(({ card: code, played_by: seat }) =>
       el(
         "li",
-        el("span", { role: "img", "aria-label": code ? faceOf(code).name : "face down" }, card(code)),
+        el(
+          "span",
+          { role: "img", "aria-label": code ? faceOf(code).name : "face down" },
+          card(code),
+        ),
         seat !== null && nameOf(seat),
       ),
     );
@@ -85,12 +98,16 @@ export function showTalk() {
     closeDialog();
   };
   const box = { maxlength: LONGEST_EMOTE, required: "", "aria-label": "Your words" };
-  const words = /** @type {HTMLInputElement} */ (el("input", { ...box, placeholder: "Good luck!" }));
+  const words = /** @type {HTMLInputElement} */ (
+    el("input", { ...box, placeholder: "Good luck!" })
+  );
   const onsubmit = (/** @type {Event} */ event) => {
     event.preventDefault();
     say(words.value);
   };
-  const emotes = state.game.emotes.map((word) => el("button.emote", { onclick: () => say(word) }, word));
+  const emotes = state.game.emotes.map((word) =>
+    el("button.emote", { onclick: () => say(word) }, word),
+  );
   openDialog(
     "Table talk",
     el("div.choices", emotes),
@@ -118,7 +135,10 @@ export function showMore() {
     radios("Pace", PACES, String(pace()), saving("pace")),
     radios("Sort your hand", ORDERS, handOrder(), sortHand),
     radios("Letter keys", { On: "on", Off: "off" }, setting("letters") ?? "on", saving("letters")),
-    el("dl.keys", KEYS.map(([keys, meaning]) => [el("dt", keys), el("dd", meaning)])),
+    el(
+      "dl.keys",
+      KEYS.map(([keys, meaning]) => [el("dt", keys), el("dd", meaning)]),
+    ),
     el("h3", "What has happened, latest first"),
     el("ol.log", state.log.slice(-100).reverse().map(logEntry)),
   );

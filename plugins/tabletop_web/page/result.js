@@ -1,10 +1,10 @@
 // The panel that explains a result, for as long as the frame's pause lasts.
 
-/** @import { Code, Pause } from "./model.js" */
+/** @import { Code, Pause, Text } from "./model.js" */
 
 import { card } from "./cards.js";
 import { byId, el, fill } from "./dom.js";
-import { faceOf, sides, state } from "./state.js";
+import { faceOf, hasScores, sides, state } from "./state.js";
 import { namesOf, signed, written, writtenIn } from "./words.js";
 
 /** @type {Pause | null} */
@@ -14,6 +14,24 @@ let drawn = null;
 const smallCard = (code) =>
   el("span.small-card", { role: "img", "aria-label": faceOf(code).name }, card(code));
 
+/** Cards that are named in a row stay together, as does the stop after them. @param {Text} text */
+function withSmallCards(text) {
+  /** @type {(string | Node)[]} */
+  const nodes = [];
+  /** @type {HTMLElement | null} */
+  let run = null;
+  for (const [n, node] of written(text, smallCard).entries()) {
+    const token = text[n];
+    if (typeof token !== "string" && "card" in token) {
+      if (!run) nodes.push((run = el("span.together")));
+    } else if (token !== " " && token !== ".") run = null;
+    const isLastSpace = token === " " && !Object.hasOwn(Object(text[n + 1]), "card");
+    if (run && !isLastSpace) run.append(node);
+    else nodes.push(node);
+  }
+  return nodes;
+}
+
 export function drawResult() {
   const { pause } = state.frame;
   if (pause === drawn) return; // Drawing it again would lose the place that it is scrolled to.
@@ -22,15 +40,15 @@ export function drawResult() {
   panel.hidden = !pause;
   document.body.classList.toggle("paused", pause !== null);
   if (!pause) return void fill(panel);
-  const lines = pause.lines.map((line) => el("li", written(line.text, smallCard)));
+  const lines = pause.lines.map((line) => el("li", withSmallCards(line.text)));
   fill(
     panel,
     writtenIn("h2", pause.title),
     pause.cards.length > 0 && el("div.laid-out", pause.cards.map(smallCard)),
     lines.length > 0 && el("ul", lines),
-    (pause.gains.length > 0 || state.frame.is_over) && standings(pause.gains),
+    (pause.gains.length > 0 || state.frame.is_over) && hasScores() && standings(pause.gains),
   );
-  panel.scrollTop = 0;
+  panel.scrollTop = panel.scrollHeight; // If it is too long, the conclusion matters most.
 }
 
 /** @param {number[]} gains */

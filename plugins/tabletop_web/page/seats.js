@@ -6,7 +6,7 @@ import { take } from "./actions.js";
 import { drawArea } from "./areas.js";
 import { el } from "./dom.js";
 import { fact } from "./pieces.js";
-import { hueOf, sides, state } from "./state.js";
+import { hasScores, hueOf, sides, state } from "./state.js";
 import { aloud, nameOf, signed } from "./words.js";
 
 /** @param {number} seat */
@@ -55,7 +55,7 @@ export function plate(seat) {
     },
     el("span.avatar", { "aria-hidden": "true" }, [...nameOf(seat)][0]),
     el("span.who", el("b", nameOf(seat)), el("small", { is: { plain: word === "bot" } }, word)),
-    el("span.score", el("span.unseen", `${game.score_name} `), frame.scores[seat]),
+    hasScores() && el("span.score", el("span.unseen", `${game.score_name} `), frame.scores[seat]),
     gain ? el("span.gain", signed(gain)) : null,
     dealer && el("span.dealer", { role: "img", "aria-label": title, title }, "D"),
     frame.to_move === seat && el("span.unseen", "to move"),

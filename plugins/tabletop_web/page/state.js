@@ -61,5 +61,6 @@ export function hueOf(seat) {
   return 205 + (hasTeams ? state.game.seats[seat].team * 160 : seat * 137);
 }
 
+export const hasScores = () => state.game.score_name !== "";
 export const pace = () => Number(setting("pace") ?? state.game.pace);
 export const handOrder = () => setting(`sort ${state.game.title}`) ?? "rules";

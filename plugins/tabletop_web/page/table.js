@@ -15,10 +15,14 @@ import { namesOf, writtenIn } from "./words.js";
 const LARGEST_RING = { wide: 6, upright: 4, sideways: 0 }; // players whose cards fit in one
 const LARGEST_ROOMY_TABLE = { wide: 10, upright: 4, sideways: 4 };
 const ORDERS = ["rules", "suit", "rank"];
+/** @type {Record<string, string>} */
+const ORDER_NAMES = { rules: "usual", suit: "by suit", rank: "by rank", own: "yours" };
 
 /** Whether it is held out for us to pick from. @param {Area} area */
 const isOffered = (area) =>
-  area.spots.some((spot) => spot.is_numbered) && area.seats.length > 0 && keeperOf(area) !== nearSeat();
+  area.spots.some((spot) => spot.is_numbered) &&
+  area.seats.length > 0 &&
+  keeperOf(area) !== nearSeat();
 
 /** A team's areas lie with the viewer, or else with its first player. @param {Area} area */
 const keeperOf = ({ seats }) => (seats.includes(nearSeat()) ? nearSeat() : seats[0]);
@@ -65,11 +69,11 @@ function sortButton() {
   const next = order === "own" ? handOrder() : ORDERS[(ORDERS.indexOf(order) + 1) % ORDERS.length];
   const attributes = {
     "data-control": "sort",
-    "aria-label": `Sort your hand: next by ${next}`,
+    "aria-label": `Sort your hand: ${ORDER_NAMES[next]}`,
     title: "Sort your hand. You can also drag its cards.",
     onclick: () => sortHand(next),
   };
-  return el("button.sort", attributes, "Sort", el("small", order));
+  return el("button.sort", attributes, "Sort", el("small", ORDER_NAMES[order]));
 }
 
 /** @param {number[]} around @param {Shape} shape */
@@ -77,9 +81,9 @@ function middle(around, shape) {
   const { areas, readouts } = state.frame;
   const { track } = state.game;
   const shared = areas.filter((area) => !area.seats.length);
-  const offered = areas.filter(isOffered).map((area) =>
-    el("div.offered", drawArea(area), el("span.label", namesOf(area.seats))),
-  );
+  const offered = areas
+    .filter(isOffered)
+    .map((area) => el("div.offered", drawArea(area), el("span.label", namesOf(area.seats))));
   const columns = shared.filter((area) => area.role === "columns");
   const trick = shared.find((area) => area.role === "trick");
   const rest = shared.filter((area) => area !== trick && !columns.includes(area));

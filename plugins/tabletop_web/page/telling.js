@@ -88,7 +88,9 @@ export function drawCaption(pointedAt) {
   );
   fill(
     byId("caption"),
-    [...remarks].map(([seat, line]) => el("p.bubble", { "--hue": hueOf(seat) }, written(line.text))),
+    [...remarks].map(([seat, line]) =>
+      el("p.bubble", { "--hue": hueOf(seat) }, written(line.text)),
+    ),
     lines.map((line) => el(`p.told-${line.kind}`, written(line.text))),
     writtenIn("p.notice", notice) || (advice.length > 0 && el("ol.hints", advice)),
     notes.map(noteLine),
