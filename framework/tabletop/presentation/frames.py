@@ -151,7 +151,7 @@ class FrameMaker:
                 self.totals.append(one.scores)
                 self._say(results.hand_line(cx, self.totals))
                 gains = (new - old for old, new in zip(*self.totals[-2:], strict=True))
-                self._ending = Pause(text(f"Hand {len(self.totals) - 1}"), (), (), tuple(gains))
+                self._ending = Pause(results.hand_title(cx, self.totals), (), (), tuple(gains))
                 self.last_trick = None if turn.sight.to_move >= 0 else self.last_trick
 
     def _end_hand(self) -> None:
@@ -185,19 +185,19 @@ class FrameMaker:
         scene.move(motion)
         is_picked = move and move.kinds == ("place",) and not self._flights
         place = move.args[0] if move and is_picked and motion.source != motion.target else None
-        ends = cx.zone_key(motion.source), cx.zone_key(motion.target)
+        ends = cx.zone_key(motion.source), cx.zone_key(cx.roles.nearest_drawn(motion.target))
         self._flights.append(Flight(*ends, tuple(map(cx.card, motion.cards)), place))
         if not motion.chosen or motion.cards[0] is not None:
             self._last_for(_USUAL)
 
     def _clears_play(self, motion: SeenMotion) -> bool:
-        """Whether it clears the middle of cards that several players have put there in turn."""
+        """Whether it clears the middle of cards that the players have put there in turn."""
         lying, roles = self._scene.zones[motion.source], self._cx.roles
         zone = self._cx.rules.zones.entries[motion.source].family
         is_spread = zone.ordered and not (zone.per or roles.is_heap(motion.source))
         if not (is_spread or roles.holds_tricks(zone)):
             return False
-        return len(motion.cards) == len(lying) and len({seat for _, seat in lying} - {None}) > 1
+        return len(motion.cards) == len(lying) and all(seat is not None for _, seat in lying)
 
     def _last_for(self, beats: float) -> None:
         self._beats = max(self._beats, beats)
@@ -240,7 +240,9 @@ class FrameMaker:
 
     def _frame(self, pause: Pause | None, numbered: int | None) -> Frame:
         # To mark the cards of every line of a result would be to mark them all.
-        lines = pause.lines if pause else [line for line in self._lines if line.kind == "announce"]
+        lines = [
+            line for line in (pause.lines if pause else self._lines) if line.kind == "announce"
+        ]
         last = next((cards for line in reversed(lines) if (cards := cards_in(line.text))), [])
         drawn = areas(self._cx, {*(pause.cards if pause and pause.cards else last)}, numbered)
         return Frame(

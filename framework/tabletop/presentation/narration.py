@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from tabletop.cards import Card
-from tabletop.engine.events import Event
+from tabletop.engine.events import Event, Mention
 from tabletop.engine.knowledge import notes
 from tabletop.engine.knowledge.observer import SeenMotion, Shown, Turn
 from tabletop.presentation import english
@@ -71,7 +71,9 @@ class Narrator:
             if isinstance(shown, notes.Showing):
                 cards = [self._cx.card(face) for face in shown.cards]
                 journey = _Journey(moment, shown.zone, shown.zone, cards, moment)
-                if not self._is_announced(turn.shown, journey):
+                is_told = any(one.moment > moment and one.cards == cards for one in journeys)
+                is_told |= shown in turn.shown[max(0, moment - 2) : moment]
+                if not (is_told or self._is_announced(turn.shown, journey)):
                     story.lines[moment] = Line("cards", self._showing(shown, cards))
         return story
 
@@ -171,16 +173,28 @@ class Narrator:
         if None in cards or len(cards) > _MOST_DEALT_TOLD or not is_for_players:
             return text("The cards are dealt.")
         parts = (text(self._who(one.target), " ", some(one.cards)) for one in shares)
-        return text("The cards are dealt: ", joined(parts, ", "), ".")
+        zone = self._zones[shares[0].target].family
+        is_hand = self._cx.roles.plans[zone.base].role == "hand"
+        opening = "The cards are dealt" if is_hand else english.heading(zone.name)
+        return text(opening, ": ", joined(parts, ", "), ".")
 
     def _is_sweep(self, journey: _Journey, shown: Sequence[Shown]) -> bool:
-        """Whether it only clears away cards that all have seen, or ones that are spoken of."""
-        source = self._zones[journey.source].family
-        if source.per or not self._cx.roles.is_heap(journey.target):
-            return False
-        if self._owners(journey.target):
-            return any(_is_announcement(one) for one in shown[: journey.moment][-1:])
-        return source.seen_by == "all" and not self._is_slot(journey.target)
+        """Whether it only clears away cards that all have seen, or goes to someone just named."""
+        source, takers = self._zones[journey.source].family, self._owners(journey.target)
+        if takers:
+            before = (shown[n] for n in reversed(range(journey.moment)))
+            last = next(
+                (one for one in before if not isinstance(one, SeenMotion | notes.Told)), None
+            )
+            is_named = isinstance(last, Event) and Mention(seats=takers) in last._wording
+            is_gift = self._owners(journey.source) not in ((), takers)
+            return is_named and journey.source != 0 and not (is_gift or self._is_exposed(journey))
+        is_put_away = self._cx.roles.is_heap(journey.target) and not self._is_slot(journey.target)
+        return is_put_away and source.seen_by == "all" and not source.per
+
+    def _is_exposed(self, journey: _Journey) -> bool:
+        leaves, enters = (self._zones[cell].family for cell in (journey.source, journey.target))
+        return leaves.seen_by != "all" and enters.seen_by == "all"
 
     def _is_announced(self, shown: Sequence[Shown], journey: _Journey) -> bool:
         """The rules' own sentence about some cards is better than ours beside it."""
@@ -200,10 +214,10 @@ class Narrator:
         givers, takers = self._owners(source), self._owners(target)
         leaves, enters = self._zones[source].family, self._zones[target].family
         drawn_at, is_one = self._cx.roles.drawn_at, len(journey.cards) == 1
-        is_exposed = leaves.seen_by != "all" and enters.seen_by == "all"
+        is_exposed = self._is_exposed(journey)
         if takers and takers != givers:
             if source == 0:
-                return self._does(takers, "draw", cards)
+                return self._does(takers, "draw" if is_one else "get", cards)
             verb = "get" if givers else "take"
             return self._does(takers, verb, text(cards, " from ", self._whose(source)))
         if takers and is_exposed:

@@ -113,6 +113,8 @@ class Presenter:
         cx = self._cx
         name = cx.first_text(cx.said_of(cx.program.score, "title", 0))
         style = cx.styles.get(cx.program.score.name)
+        if style and style.role == "nothing":
+            return ""
         return str(name or ("Chips" if style and style.role == "chips" else "Points"))
 
     @property
@@ -132,7 +134,7 @@ class Presenter:
         return self._cx.faces.of(card)
 
     def hints(self, advice: Sequence[tuple[str, float]]) -> list[Hint]:
-        return hints_of(self._words, self._view, advice, self.score_name.lower())
+        return hints_of(self._words, self._view, advice, self.score_name.lower() or "points")
 
     def refusal(self, what: Card | str) -> Text:
         """Why a card or a verb is not legal now. It is empty if it is."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from tabletop.presentation.context import Context
 from tabletop.presentation.model import Line
+from tabletop.presentation.roles import is_hand_count
 from tabletop.presentation.text import Text, joined, text
 
 
@@ -18,6 +19,12 @@ def hand_line(cx: Context, totals: Sequence[Sequence[int]]) -> Line:
         change = f" ({gain:+})" if gain and gain != score else ""
         parts.append(text(cx.named(seats), f" {score}{change}"))
     return Line("hand", text(f"After hand {len(totals) - 1}: ", joined(parts, ", "), "."))
+
+
+def hand_title(cx: Context, totals: Sequence[Sequence[int]]) -> Text:
+    counts = (variable for variable in cx.program.variables if is_hand_count(variable))
+    declared = cx.first_text(said for count in counts for said in cx.said_of(count, "title", 0))
+    return declared or text(f"Hand {len(totals) - 1}")
 
 
 def outcome(cx: Context, winners: Sequence[int]) -> Text:

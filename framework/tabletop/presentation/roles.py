@@ -108,6 +108,21 @@ class Roles:
         """Whether a zone is one where cards are put out of the way."""
         return self.plans[cell].role in ("stack", "nothing")
 
+    def nearest_drawn(self, cell: int) -> int:
+        """A zone, or its owner's hand if it is not drawn, so that its cards have a way to go."""
+        for zone, plan in self.zones.items():
+            if (
+                plan.role == "nothing"
+                and zone.per == "player"
+                and 0 <= cell - zone.base < zone.size
+            ):
+                hands = (one for one, its in self.zones.items() if its.role == "hand")
+                owner = (cell - zone.base) // zone.width
+                return next(
+                    (one.base + owner * one.width for one in hands if one.per == "player"), cell
+                )
+        return cell
+
     def holds_tricks(self, zone: Zone) -> bool:
         return self.plans[zone.base].role == "trick" or (zone.name == "trick" and not zone.per)
 
