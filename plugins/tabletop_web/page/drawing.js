@@ -3,11 +3,11 @@
 import { drawBar } from "./bar.js";
 import { dialog } from "./dialog.js";
 import { byId } from "./dom.js";
-import { fitTable } from "./fitting.js";
+import { fitTable, spills } from "./fitting.js";
 import { shapeOf } from "./geometry.js";
 import { keepingFocus } from "./keyboard.js";
 import { drawResult } from "./result.js";
-import { state } from "./state.js";
+import { hasScores, state } from "./state.js";
 import { drawTable } from "./table.js";
 import { drawCaption } from "./telling.js";
 
@@ -20,7 +20,7 @@ export const hasTable = () => state.frame.areas !== undefined;
 /** A name that changes whenever the controls on offer do. */
 export const scene = () => `${steps} ${dialog.open}`;
 
-export const currentShape = () => shapeOf(innerWidth, innerHeight);
+const currentShape = () => shapeOf(innerWidth, innerHeight);
 
 export function redraw() {
   if (!hasTable()) return;
@@ -35,14 +35,23 @@ export function redraw() {
   const shape = /** @type {ReturnType<typeof currentShape>} */ (dataset.shape);
   const log = byId("log");
   keepingFocus(isNewStep, () => {
+    document.body.classList.remove("result-aside");
     drawResult();
     drawCaption();
     drawTable(shape);
     drawBar(shape);
     const isPassing = state.notice.length || state.remarks.size || picker?.hints.length;
-    fitTable(picker !== null && !isPassing);
+    const isRoomy = fitTable(picker !== null && !isPassing);
+    if (frame.pause && log.offsetWidth && (!isRoomy || spills(byId("result")))) {
+      document.body.classList.add("result-aside");
+      drawTable(shape);
+      fitTable(false);
+    }
+    // If a result is too long, its conclusion matters most.
+    if (isNewStep) byId("result").scrollTop = byId("result").scrollHeight;
   });
   if (isNewStep && !log.matches(":hover, :focus")) log.scrollTop = log.scrollHeight;
+  byId("scores").hidden = !hasScores();
   byId("hint").ariaDisabled = String(!picker);
   byId("undo").ariaDisabled = String(!state.canUndo);
   if (frame.areas.some((area) => area.role === "trick")) byId("last").hidden = false;

@@ -10,7 +10,8 @@ let lasting = 0;
 export const spills = (node) =>
   node.scrollHeight > node.clientHeight + 1 || node.scrollWidth > node.clientWidth + 1;
 
-/** @param {boolean} isToLast Then it stays so for the hand, or the table would twitch. */
+/** Returns whether it is still roomy.
+ * @param {boolean} isToLast Then it stays so for the hand, or the table would twitch. */
 export function fitTable(isToLast) {
   const table = byId("table");
   const fits = (/** @type {number} */ level, /** @type {boolean} */ isClosedUp) => {
@@ -26,6 +27,7 @@ export function fitTable(isToLast) {
     level++;
   table.classList.toggle("overfull", spills(table));
   if (isToLast) lasting = level;
+  return level <= Math.max(lasting, FIRST_TIGHT - 1);
 }
 
 export function loosenTable() {

@@ -5,6 +5,7 @@
 export const TALLNESS = 1.4; // of a card, in widths
 const NARROWEST_EDGE = 22; // of an overlapped card, that a finger can still hit
 const ROW_PITCH = 0.8; // in widths: enough of a covered row to show its corners
+const PARTED = 1.1; // in widths: from the last card of a run to the first of the next
 const LABEL = 16;
 const HOLES_IN_A_STREET = 60;
 
@@ -29,9 +30,11 @@ export function handLayout(runs, isLabelled, width, height) {
     const gaps = Math.min(runs.length, length) - 1;
     const spare = width - card - gaps * card * 0.28;
     const roomy = card * (length > 7 ? 0.58 : 0.8);
-    const step = Math.min(roomy, spare / Math.max(length - 1, 1));
+    const parted = (width - card - gaps * card * PARTED) / Math.max(length - 1 - gaps, 1);
+    const canPart = gaps > 0 && parted >= Math.max(NARROWEST_EDGE, card * 0.34);
+    const step = Math.min(roomy, canPart ? parted : spare / Math.max(length - 1, 1));
     if (step < Math.min(NARROWEST_EDGE, card * 0.42) && rows < (isLabelled ? 2 : 4)) continue;
-    const gap = Math.min(card * 1.12 - step, (width - card - step * (length - 1)) / (gaps || 1));
+    const gap = Math.min(card * PARTED - step, (width - card - step * (length - 1)) / (gaps || 1));
     const places = runOf.map((run, n) => {
       const row = Math.floor(n / length);
       const [first, last] = [row * length, Math.min((row + 1) * length, runOf.length) - 1];
@@ -64,12 +67,12 @@ export function boardOf(track) {
   const at = (hole) => {
     const street = hole > across && streets > 1 ? 1 : 0;
     const column = street ? 2 * across + 1 - hole : hole;
-    return { street, x: column + 0.6 * Math.ceil(column / 5) };
+    return { street, x: column + 0.8 * Math.ceil(column / 5) };
   };
   /** @param {number} score */
   const holeOf = (score) =>
     score >= track ? holes + 1 : Math.max(0, Math.ceil((score * holes) / (track - 1 || 1)));
-  return { holes, streets, length: across + 1 + 0.6 * Math.ceil((across + 1) / 5), at, holeOf };
+  return { holes, streets, length: across + 1 + 0.8 * Math.ceil((across + 1) / 5), at, holeOf };
 }
 
 /** @param {number[]} numbers @param {number} wanted */

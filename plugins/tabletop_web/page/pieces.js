@@ -9,7 +9,7 @@ import { aloud, namesOf, written } from "./words.js";
 
 // Which of a die's nine places have a pip, by their number.
 const DIE_PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
-const LANE = 1.35; // the distance between lanes, where that between holes is 1
+const LANE = 1.9; // the distance between lanes, where that between holes is 1
 
 /** @param {Readout} readout */
 export const fact = ({ role, text }) =>
@@ -40,7 +40,7 @@ export function pegBoard(track) {
   const lanes = teams.map(([seat], lane) => {
     const point = (/** @type {number} */ hole) => {
       const { street, x } = at(hole);
-      return { cx: x + 1.2, cy: street * streetWidth + lane * LANE + 1.3 };
+      return { cx: x + 1.2, cy: street * streetWidth + lane * LANE + 1.6 };
     };
     const drilled = Array.from({ length: holes + 2 }, (_, hole) => point(hole));
     const [front, back] = [holeOf(scores[seat]), holeOf(earlier[seat])];
@@ -48,8 +48,8 @@ export function pegBoard(track) {
       "g",
       { "--hue": hueOf(seat) },
       svg("path", { class: "holes", d: drilled.map(({ cx, cy }) => `M${cx} ${cy}h0`).join("") }),
-      svg("circle", { class: "peg back-peg", r: 0.5, "data-hole": back, ...point(back) }),
-      svg("circle", { class: "peg front-peg", r: 0.72, "data-hole": front, ...point(front) }),
+      svg("circle", { class: "peg back-peg", r: 0.62, "data-hole": back, ...point(back) }),
+      svg("circle", { class: "peg front-peg", r: 0.92, "data-hole": front, ...point(front) }),
     );
   });
   const standing = teams.map((side) => `${namesOf(side)} ${scores[side[0]]}`).join(", ");

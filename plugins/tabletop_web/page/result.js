@@ -5,7 +5,7 @@
 import { card } from "./cards.js";
 import { byId, el, fill } from "./dom.js";
 import { faceOf, hasScores, sides, state } from "./state.js";
-import { namesOf, signed, written, writtenIn } from "./words.js";
+import { cardWord, namesOf, signed, written, writtenIn } from "./words.js";
 
 /** @type {Pause | null} */
 let drawn = null;
@@ -14,13 +14,17 @@ let drawn = null;
 const smallCard = (code) =>
   el("span.small-card", { role: "img", "aria-label": faceOf(code).name }, card(code));
 
+/** Without a suit, a card so small could not be read. @param {Code} code */
+const inlineCard = (code) =>
+  faceOf(code).suit && faceOf(code).index.length < 3 ? smallCard(code) : cardWord(code);
+
 /** Cards that are named in a row stay together, as does the stop after them. @param {Text} text */
 function withSmallCards(text) {
   /** @type {(string | Node)[]} */
   const nodes = [];
   /** @type {HTMLElement | null} */
   let run = null;
-  for (const [n, node] of written(text, smallCard).entries()) {
+  for (const [n, node] of written(text, inlineCard).entries()) {
     const token = text[n];
     if (typeof token !== "string" && "card" in token) {
       if (!run) nodes.push((run = el("span.together")));
@@ -48,7 +52,6 @@ export function drawResult() {
     lines.length > 0 && el("ul", lines),
     (pause.gains.length > 0 || state.frame.is_over) && hasScores() && standings(pause.gains),
   );
-  panel.scrollTop = panel.scrollHeight; // If it is too long, the conclusion matters most.
 }
 
 /** @param {number[]} gains */

@@ -2,12 +2,12 @@
 
 /** @import { Lying } from "./arranging.js" */
 /** @import { Attributes, Children } from "./dom.js" */
-/** @import { Area, Branch, Spot } from "./model.js" */
+/** @import { Area, Branch, Code, Spot } from "./model.js" */
 
 import { pressCard, take } from "./actions.js";
 import { card } from "./cards.js";
 import { el } from "./dom.js";
-import { faceOf, page, state } from "./state.js";
+import { faceOf, ownHand, page, state } from "./state.js";
 import { areNotesListed, drawCaption } from "./telling.js";
 import { aloud, nameOf, writtenIn } from "./words.js";
 
@@ -19,11 +19,19 @@ function described(one, branch) {
   return [name, ...notes].filter(Boolean).join(", ");
 }
 
+/** With several packs, a press on a card elsewhere must not play its twin from our hand.
+ * @param {Code | null} code */
+function isCopyOfOurs(code) {
+  const held = ownHand()?.spots[0].cards.filter((one) => one.card === code).length ?? 0;
+  const wanted = state.picker?.choice.selections.map((one) => one.cards.filter((c) => c === code));
+  return code !== null && held > 0 && !wanted?.some((copies) => copies.length > held);
+}
+
 /** @param {Spot} spot @param {Lying} one @param {boolean} isInHand */
 export function slot(spot, one, isInHand = false) {
-  const { picker } = state;
   const { id, card: code } = one;
-  const place = picker?.atSpot(spot.key, one.place);
+  const place = state.picker?.atSpot(spot.key, one.place);
+  const picker = !isInHand && !place && isCopyOfOurs(code) ? null : state.picker;
   const branch = code === null ? undefined : picker?.atCard(code);
   const isChosen = code !== null && Boolean(picker?.isChosen({ id, code }));
   const isOpen = code !== null && Boolean(picker?.isOpen(code));

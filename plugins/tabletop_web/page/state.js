@@ -49,6 +49,9 @@ export const faceOf = (code) => /** @type {Face} */ (state.faces.get(code));
 /** The seat at the bottom of the table, which for a spectator is the first. */
 export const nearSeat = () => state.game.seat ?? 0;
 
+export const ownHand = () =>
+  state.frame.areas.find((area) => area.role === "hand" && area.seats.includes(nearSeat()));
+
 /** The seats of each team. */
 export function sides() {
   const teams = state.game.seats.map((seat) => seat.team);
@@ -61,6 +64,7 @@ export function hueOf(seat) {
   return 205 + (hasTeams ? state.game.seats[seat].team * 160 : seat * 137);
 }
 
-export const hasScores = () => state.game.score_name !== "";
+/** Scores that have no name count only at the end. */
+export const hasScores = () => state.game.score_name !== "" || state.frame.is_over;
 export const pace = () => Number(setting("pace") ?? state.game.pace);
 export const handOrder = () => setting(`sort ${state.game.title}`) ?? "rules";

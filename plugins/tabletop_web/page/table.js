@@ -9,11 +9,12 @@ import { byId, el, fill } from "./dom.js";
 import { canArrange, drawHand } from "./hand.js";
 import { fact, pegBoard } from "./pieces.js";
 import { facts, isOut, otherSeat, plate } from "./seats.js";
-import { handOrder, nearSeat, state } from "./state.js";
+import { handOrder, nearSeat, ownHand, state } from "./state.js";
 import { namesOf, writtenIn } from "./words.js";
 
 const LARGEST_RING = { wide: 6, upright: 4, sideways: 0 }; // players whose cards fit in one
 const LARGEST_ROOMY_TABLE = { wide: 10, upright: 4, sideways: 4 };
+const MOST_AT_A_SEAT = 20;
 const ORDERS = ["rules", "suit", "rank"];
 /** @type {Record<string, string>} */
 const ORDER_NAMES = { rules: "usual", suit: "by suit", rank: "by rank", own: "yours" };
@@ -27,9 +28,21 @@ const isOffered = (area) =>
 /** A team's areas lie with the viewer, or else with its first player. @param {Area} area */
 const keeperOf = ({ seats }) => (seats.includes(nearSeat()) ? nearSeat() : seats[0]);
 
+/** Whether it has too many cards on show for another player's seat. @param {Area} area */
+const isSpreadOut = (area) =>
+  area.seats.length > 0 &&
+  keeperOf(area) !== nearSeat() &&
+  state.game.seats.length > 2 &&
+  area.spots.flatMap((spot) => spot.cards).filter((one) => one.card).length > MOST_AT_A_SEAT;
+
+/** @param {Area} area */
+const withOwners = (area) => [drawArea(area), el("span.label", namesOf(area.seats))];
+
 /** @param {number} seat */
 const areasOf = (seat) =>
-  state.frame.areas.filter((area) => keeperOf(area) === seat && !isOffered(area));
+  state.frame.areas.filter(
+    (area) => keeperOf(area) === seat && !isOffered(area) && !isSpreadOut(area),
+  );
 
 /** @param {Shape} shape */
 export function drawTable(shape) {
@@ -38,7 +51,7 @@ export function drawTable(shape) {
   const others = around.slice(1).map((seat) => otherSeat(seat, areasOf(seat)));
   const aside = shape !== "wide" || others.length < 2 ? 0 : others.length < 6 ? 1 : 2;
   const own = areasOf(nearSeat());
-  const hand = own.find((area) => area.role === "hand");
+  const hand = ownHand();
   const isHeap = (/** @type {Area} */ area) =>
     hand && area.role === "stack" && area.spots.length === 1 && !isFaceUp(area.spots[0]);
   const felt = byId("felt");
@@ -81,9 +94,7 @@ function middle(around, shape) {
   const { areas, readouts } = state.frame;
   const { track } = state.game;
   const shared = areas.filter((area) => !area.seats.length);
-  const offered = areas
-    .filter(isOffered)
-    .map((area) => el("div.offered", drawArea(area), el("span.label", namesOf(area.seats))));
+  const offered = areas.filter(isOffered).map((area) => el("div.offered", withOwners(area)));
   const columns = shared.filter((area) => area.role === "columns");
   const trick = shared.find((area) => area.role === "trick");
   const rest = shared.filter((area) => area !== trick && !columns.includes(area));
@@ -102,6 +113,9 @@ function middle(around, shape) {
   return el(
     "section.middle",
     { "aria-label": "The middle of the table", is: { patience: columns.length } },
+    areas
+      .filter((area) => isSpreadOut(area) && !isOffered(area))
+      .map((area) => el("div.far", withOwners(area))),
     track !== null && pegBoard(track),
     el("div.facts", readouts.filter(({ seats }) => !seats.length).map(fact)),
     layout,

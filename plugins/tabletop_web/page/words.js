@@ -14,7 +14,7 @@ export const nameOf = (seat) => state.game.seats[seat].name;
 export const namesOf = (seats) => new Intl.ListFormat("en-GB").format(seats.map(nameOf));
 
 /** @param {Code} code */
-function cardWord(code) {
+export function cardWord(code) {
   const face = faceOf(code);
   const attributes = { role: "img", "aria-label": face.name, "--ink": inkOf(face) };
   return el("span.card-word", attributes, face.index, face.suit && suitSign(face.suit));

@@ -1,7 +1,9 @@
+import functools
 import os
 import shutil
 
 import pytest
+from player import Player, new_context
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 FLAGS = [
@@ -52,3 +54,36 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=program, args=FLAGS)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture(scope="module")
+def pages(browser):
+    """A page for each screen and seat, kept for the module, since opening one is the slow part."""
+    return functools.cache(lambda screen, seat: Player(new_context(browser, screen)))
+
+
+@pytest.fixture
+def visit(serve, pages):
+    """Opens a seat of a table. The test fails if the page reports any error."""
+    players = []
+
+    def sit(site, screen="desktop", seat=0):
+        player = pages(screen, seat)
+        players.append(player)
+        player.forget()
+        return player.sit(site.link(seat))
+
+    yield sit
+    errors = [error for player in players for error in player.errors]
+    for player in players:
+        player.leave()
+    assert errors == []
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_rules(source):
+        (tmp_path / "game.rules").write_text(source)
+        return tmp_path / "game.rules"
+
+    return write_rules

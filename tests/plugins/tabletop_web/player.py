@@ -7,6 +7,7 @@ from pathlib import Path
 SCREENS = {"desktop": (1280, 720), "phone": (390, 720), "sideways": (844, 340)}
 TIME_TO_NOTICE = 0.52  # seconds, after which a press at the same place cannot be a slip
 FINGERS_DRIFT = 34  # pixels
+GO_ON = "[data-control='go on']"
 
 _LAYOUT_FAULTS = Path(__file__).with_name("page") / "layout_faults.js"
 _CHOICES = """() => {
@@ -22,6 +23,14 @@ _CHOICES = """() => {
         last: found(".action.grave:not([aria-disabled]), .quiet"),
     };
 }"""
+
+
+def button(label):
+    return f".action:has-text('{label}')"
+
+
+def card(code):
+    return f"[data-card='{code}']"
 
 
 def new_context(browser, screen, scale=0.5):
@@ -44,7 +53,7 @@ class Player:
         self.page = context.new_page()
         self.has_touch = self.page.evaluate("navigator.maxTouchPoints > 0")
         self.messages, self.requests, self.errors = [], [], []
-        self._presses = []
+        self._last_press = (0, 0, 0)
         self.page.on("websocket", lambda line: line.on("framereceived", self._receive))
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
@@ -57,6 +66,15 @@ class Player:
         self.page.goto(link)
         self.page.wait_for_selector("#own .plate")
         return self
+
+    def leave(self):
+        self.page.emulate_media(reduced_motion="reduce")
+        self.page.evaluate("localStorage.clear()")
+        self.page.goto("about:blank")
+
+    def forget(self):
+        for record in (self.messages, self.requests, self.errors):
+            record.clear()
 
     def turn(self):
         return self.page.evaluate("document.body.dataset.turn")
@@ -74,7 +92,7 @@ class Player:
 
     def wait_for_turn(self):
         while (wanted := self.wait()) == "pause":
-            self.press("[data-control='go on']")
+            self.press(GO_ON)
         assert wanted == "turn"
 
     def middle_of(self, selector):
@@ -86,11 +104,29 @@ class Player:
 
     def press_at(self, x, y):
         """Deliberately: never so soon after a press at the same place as to be a double click."""
-        for x0, y0, when in self._presses:
-            if abs(x - x0) < FINGERS_DRIFT and abs(y - y0) < FINGERS_DRIFT:
-                time.sleep(max(0, when + TIME_TO_NOTICE - time.monotonic()))
+        x0, y0, when = self._last_press
+        if abs(x - x0) < FINGERS_DRIFT and abs(y - y0) < FINGERS_DRIFT:
+            time.sleep(max(0, when + TIME_TO_NOTICE - time.monotonic()))
         (self.page.touchscreen.tap if self.has_touch else self.page.mouse.click)(x, y)
-        self._presses = [(x, y, time.monotonic())]
+        self._last_press = (x, y, time.monotonic())
+
+    def double_press(self, selector):
+        x, y = self.middle_of(selector)
+        time.sleep(TIME_TO_NOTICE)
+        # The table answers between the two. The stamps keep them close on a busy machine.
+        devtools, began = self.page.context.new_cdp_session(self.page), time.time()
+        for count in (1, 2):
+            at = {"timestamp": began + 0.15 * count}
+            if self.has_touch:
+                for kind, points in [("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])]:
+                    touch = {"type": kind, "touchPoints": points}
+                    devtools.send("Input.dispatchTouchEvent", touch | at)
+            else:
+                for kind in ("mousePressed", "mouseReleased"):
+                    click = {"type": kind, "x": x, "y": y, "button": "left", "clickCount": count}
+                    devtools.send("Input.dispatchMouseEvent", click | at)
+            self.page.wait_for_timeout(300)
+        self._last_press = (x, y, time.monotonic())
 
     def drag(self, source, target):
         (x0, y0), (x1, y1) = self.middle_of(source), self.middle_of(target)
@@ -119,6 +155,24 @@ class Player:
             if self.turn() != turn:
                 return
         raise AssertionError("forty presses made no move")
+
+    def play_hand(self, chance, at_each_step=lambda: None):
+        """Up to the result of the first hand, or of the game. Returns how many moves it made."""
+        moves = 0
+        while (wanted := self.wait()) != "over":
+            if wanted == "turn":
+                self.move(chance, at_each_step)
+                moves += 1
+            elif self.count("#log .told-hand"):
+                break
+            else:
+                at_each_step()
+                self.press(GO_ON)
+        at_each_step()
+        return moves
+
+    def count(self, selector):
+        return self.page.locator(selector).count()
 
     def layout_faults(self):
         return self.page.evaluate("layoutFaults()")

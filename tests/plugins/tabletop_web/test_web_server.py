@@ -107,6 +107,9 @@ def test_nonsense_is_refused(site, ann):
     move = {"type": "move", "turn": [0, 0]}
     objects = [move | {"moves": moves} for moves in ([], [1], "bid 2S", ["bid 2H"], ["\ud800"])]
     objects += [{"type": "undo", "undos": 0}, {"type": "emote", "text": 3}, {"type": []}, None]
+    select = {"type": "select", "turn": [0, 0], "selection": 0, "cards": ["2S"]}
+    objects += [select, select | {"selection": -1}, select | {"cards": [[]]}]
+    objects += [{"type": "why", "turn": [0, 0], about: "nothing"} for about in ("card", "verb")]
     for message in [*map(json.dumps, objects), "{", "[" * 4000, b"\x00"]:
         ann.send(message)
         assert next_of(ann, "refusal", "update")["type"] == "refusal", message
@@ -133,7 +136,7 @@ def test_a_flood_ends_only_its_connection(site, ann):
 
 def test_table_talk_is_limited_and_does_not_make_a_move_stale(site, ann):
     answers = [ask(ann, type="emote", text="hello") for _ in range(10)]
-    assert answers[0]["talk"] == [{"kind": "emote", "seat": 0, "text": "hello"}]
+    assert [(line["seat"], line["remark"]) for line in answers[0]["talk"]] == [(0, "hello")]
     assert any(answer["type"] == "refusal" for answer in answers)
     assert ask(ann, type="move", turn=[0, 0], moves=["bid 2S"])["type"] == "update"
 
@@ -143,10 +146,21 @@ def test_each_event_is_sent_once(site, ann):
         next_of(bo, "update")
         ask(ann, type="move", turn=[0, 0], moves=["bid 2S"])
         news = next_of(bo, "update")
-    assert [line for moment in news["moments"] for line in moment["lines"]] == [
-        {"kind": "move", "seat": 0, "verb": "bid", "args": [None], "kinds": ["card"]}
+    assert [line["text"] for moment in news["moments"] for line in moment["lines"]] == [
+        [{"seat": 0, "name": "Ann"}, " bids a card."]
     ]
     assert news["faces"] == {}
+
+
+def test_a_selection_is_played_whole_or_not_at_all(serve):
+    site = serve("hearts", ["human"] * 4)
+    seat = site.table.to_move
+    codes = [card.code for card in site.table.view(seat).cards("hand")]
+    with connect(site.link(seat)) as line:
+        select = {"type": "select", "turn": next_of(line, "update")["turn"], "selection": 0}
+        assert "takes 3" in ask(line, **select, cards=codes[:2])["text"]
+        assert site.moves() == []
+        assert ask(line, **select, cards=codes[:3])["turn"] == [0, 3]
 
 
 def test_the_table_answers_while_a_bot_thinks(serve, monkeypatch):
@@ -217,7 +231,7 @@ def test_bots_alone_play_to_the_end_when_piped(capsys):
     table = tabletop.Table(tabletop.load("goofspiel"), ["random", "random"], seed=1)
     front_end()(table)
     assert table.is_over
-    assert capsys.readouterr().out.startswith("Game over. Won by ")
+    assert capsys.readouterr().out.startswith(("Game over. Ann wins.", "Game over. Ben wins."))
 
 
 def test_the_command_prints_a_link_for_each_person_and_stops_on_ctrl_c():

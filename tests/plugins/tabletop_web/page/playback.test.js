@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { Playback } from "../../../../plugins/tabletop_web/page/playback.js";
+
+const frame = (name, fields) => ({ name, areas: [], beats: 1, pause: null, ...fields });
+const PAUSED = [frame("a"), frame("b"), frame("c", { pause: { lines: [] } }), frame("d")];
+
+function start(context, beat, moments, isWatching = false) {
+  context.mock.timers.enable({ apis: ["setTimeout"] });
+  const [taken, drawn] = [[], []];
+  const playback = new Playback({
+    take: (one) => taken.push(one),
+    draw: () => drawn.push(taken.at(-1).name),
+    beat: () => beat,
+    isWatching: () => isWatching,
+  });
+  playback.add(moments);
+  return { playback, taken, drawn, tick: (time) => context.mock.timers.tick(time) };
+}
+
+test("each frame is shown for its beats", (context) => {
+  const { drawn, tick } = start(context, 100, [frame("a", { beats: 2 }), frame("b")]);
+  tick(199);
+  assert.deepEqual(drawn, ["a"]);
+  tick(1);
+  assert.deepEqual(drawn, ["a", "b"]);
+});
+
+test("with no pace, a pause still waits, whatever comes meanwhile", (context) => {
+  const { playback, drawn, tick } = start(context, 0, PAUSED);
+  playback.add([frame("e")]);
+  playback.skip();
+  tick(1e6);
+  assert.deepEqual(drawn, ["c"]);
+  playback.goOn();
+  assert.deepEqual(drawn, ["c", "e"]);
+});
+
+test("skipping takes every frame, and stops at a pause", (context) => {
+  const { playback, taken, drawn } = start(context, 100, PAUSED);
+  playback.skip();
+  assert.deepEqual([taken.length, drawn], [3, ["a", "c"]]);
+});
+
+test("a spectator's pause passes", (context) => {
+  const { playback, drawn, tick } = start(context, 100, PAUSED, true);
+  playback.skip();
+  tick(500);
+  assert.equal(drawn.at(-1), "d");
+});
+
+test("the answer to a move is shown at once", (context) => {
+  const { playback, drawn } = start(context, 100, [frame("a", { asked: {} })]);
+  playback.add([frame("b")]);
+  assert.deepEqual(drawn, ["a", "b"]);
+});
+
+test("a number stands for an area of the frame before", (context) => {
+  const [x, y, z] = [{ name: "x" }, { name: "y" }, { name: "z" }];
+  const { taken } = start(context, 0, [
+    frame("a", { areas: [x, y] }),
+    frame("b", { areas: [1, z] }),
+  ]);
+  assert.deepEqual(taken[1].areas, [y, z]);
+});

@@ -1,0 +1,57 @@
+"""A hand of every game by clicks and taps, with nothing covered, cut off or off the screen."""
+
+import random
+from pathlib import Path
+
+import pytest
+from paths import SHIPPED_RULESETS
+
+import tabletop
+
+pytestmark = pytest.mark.slow
+
+GAMES = {path.stem: path for path in SHIPPED_RULESETS}
+GAMES["golf"] = Path(__file__).parents[3] / "examples" / "golf.rules"
+SIDEWAYS = ["blackjack", "cribbage", "euchre", "golf", "klondike", "scopa", "texas_holdem"]
+# Random play would take minutes over these.
+SHORTER = {
+    "cheat": {"turn_limit": 8},
+    "crazy_eights": {"reshuffles": 0},
+    "go_fish": {"book_size": 2},
+    "klondike": {"passes": 1, "draw_size": 3, "take_back": False},
+    "pig": {"target": 30},
+}
+CASES = [(name, screen) for name in GAMES for screen in ("desktop", "phone")]
+CASES += [(name, "sideways") for name in SIDEWAYS]
+
+
+@pytest.mark.parametrize(("name", "screen"), CASES)
+def test_a_hand_is_played_with_all_in_view(serve, visit, name, screen):
+    size = tabletop.load(GAMES[name]).default_players
+    seats = ["human:Alexandra", *["random"] * (size - 1)]
+    site = serve(GAMES[name], seats, seed=3, options=SHORTER.get(name))
+    player = visit(site, screen)
+
+    def check():
+        assert player.layout_faults() == []
+
+    assert player.play_hand(random.Random(1), check) > 0
+    assert player.text("#result h2")
+
+
+@pytest.mark.parametrize(
+    ("selector", "style", "fault"),
+    [
+        ("#hand", "translate: 0 4rem", "is covered"),
+        ("#bar", "translate: 0 5rem", "is off the screen"),
+        (".who b", "width: 1em; overflow: hidden; white-space: nowrap", "is cut off"),
+        (".seat .plate", "translate: 0 2rem", "is covered by"),
+        ("#prompt span", "visibility: hidden", "there is no prompt"),
+    ],
+)
+def test_the_check_of_the_layout_can_fail(serve, visit, selector, style, fault):
+    player = visit(serve("hearts", 4), "phone")
+    player.wait_for_turn()
+    assert player.layout_faults() == []
+    player.page.eval_on_selector(selector, "(node, style) => node.style.cssText += style", style)
+    assert any(fault in found for found in player.layout_faults())
