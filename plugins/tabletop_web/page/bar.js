@@ -1,4 +1,4 @@
-// The bar, whose place and size never change: what is asked, and the buttons that answer it.
+// The bar, whose place and size are the same at every turn: what is asked, and the buttons that answer it.
 
 /** @import { Attributes, Children } from "./dom.js" */
 /** @import { Shape } from "./geometry.js" */
@@ -35,7 +35,9 @@ export function drawBar(shape) {
   let buttons = [];
   let aside = null;
   if (picker) {
-    const steps = picker.path.map((step) => writtenIn("span.step", step.label));
+    const steps = picker.path
+      .filter((step) => !aloud(picker.choice.prompt).includes(aloud(step.label)))
+      .map((step) => writtenIn("span.step", step.label));
     prompt = [steps, written(picker.choice.prompt)];
     buttons = choiceButtons(picker);
     aside = picker.hasBegun && quiet("Cancel", cancel);

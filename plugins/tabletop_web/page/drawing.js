@@ -22,6 +22,9 @@ export const scene = () => `${steps} ${dialog.open}`;
 
 const currentShape = () => shapeOf(innerWidth, innerHeight);
 
+/** Unlike the whole page, the bar can be drawn without stopping the cards that are in flight. */
+export const redrawBar = () => keepingFocus(false, () => drawBar(currentShape()));
+
 export function redraw() {
   if (!hasTable()) return;
   const { frame, picker, game } = state;

@@ -21,11 +21,16 @@ export function fitTable(isToLast) {
     return !spills(table);
   };
   const hasColumns = table.querySelector(".cascade") !== null;
+  const { scrollTop } = table;
   table.classList.remove("overfull");
   let level = lasting;
   while (!fits(level, false) && !(hasColumns && fits(level, true)) && level < SCALES.length - 1)
     level++;
   table.classList.toggle("overfull", spills(table));
+  if (table.matches(".overfull")) {
+    table.scrollTop = scrollTop;
+    table.querySelector(".target, .cover, .legal")?.scrollIntoView({ block: "nearest" });
+  }
   if (isToLast) lasting = level;
   return level <= Math.max(lasting, FIRST_TIGHT - 1);
 }

@@ -20,8 +20,13 @@ export class Guard {
   #last = null;
 
   /** @param {Press} press */
+  refuses(press) {
+    return this.#last !== null && isSlip(this.#last, press);
+  }
+
+  /** Remembers the press, unless it is a slip. @param {Press} press */
   admits(press) {
-    if (this.#last && isSlip(this.#last, press)) return false;
+    if (this.refuses(press)) return false;
     this.#last = press;
     return true;
   }

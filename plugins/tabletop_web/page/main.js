@@ -6,7 +6,7 @@ import { connect } from "./connection.js";
 import { closeDialog, dialog } from "./dialog.js";
 import { byId, closest, fill } from "./dom.js";
 import { listenToDrags } from "./dragging.js";
-import { hasTable, redraw, scene } from "./drawing.js";
+import { hasTable, redraw, redrawBar, scene } from "./drawing.js";
 import { loosenTable } from "./fitting.js";
 import { Guard } from "./guard.js";
 import { listenToKeys } from "./keyboard.js";
@@ -79,7 +79,7 @@ function update({ turn, afresh, can_undo: canUndo, moments = [], log = [], talk 
   isCatchingUp = false;
   if (playback.isBehind && !state.isBehind) {
     state.isBehind = true;
-    redraw();
+    redrawBar();
   }
 }
 
@@ -141,10 +141,12 @@ function guardPresses() {
     if (!event.detail || !node || node.matches("input, label")) return;
     const control = node.dataset.control ?? (node.id || node.innerText);
     const { clientX: x, clientY: y, timeStamp: time, detail: count } = event;
-    if (guard.admits({ control, scene: scene(), x, y, time, count, isTouch })) return;
+    const press = { control, scene: scene(), x, y, time, count, isTouch };
+    if (event.type === "click" ? guard.admits(press) : !guard.refuses(press)) return;
     event.preventDefault();
     event.stopPropagation();
   };
+  addEventListener("mousedown", check, true); // or it would move the focus off a safe answer
   addEventListener("click", check, true);
 }
 

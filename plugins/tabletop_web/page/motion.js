@@ -90,9 +90,10 @@ function offset(from, to) {
 function slide(node, from, to, timing, zIndex = "auto") {
   if (!node || !from?.width || !to?.width) return;
   const { translate, scale, distance } = offset(from, to);
+  const inFlight = { zIndex, pointerEvents: "none" }; // It must not take a press as it passes.
   const [start, end] = [
-    { translate, scale, zIndex },
-    { translate: "0 0", scale: 1, zIndex },
+    { translate, scale, ...inFlight },
+    { translate: "0 0", scale: 1, ...inFlight },
   ];
   if (distance > 1) node.animate([start, end], timing);
 }

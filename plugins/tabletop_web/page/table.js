@@ -57,6 +57,7 @@ export function drawTable(shape) {
   const felt = byId("felt");
   felt.dataset.others = String(others.length);
   felt.classList.toggle("crowded", seats.length > LARGEST_ROOMY_TABLE[shape]);
+  felt.classList.toggle("thronged", seats.length > LARGEST_ROOMY_TABLE.wide);
   felt.classList.toggle("flanked", aside > 0);
   felt.classList.toggle("handless", !hand);
   felt.classList.toggle("empty-handed", !hand?.spots[0].size);

@@ -65,11 +65,11 @@ def pages(browser):
 @pytest.fixture
 def visit(serve, pages):
     """Opens a seat of a table. The test fails if the page reports any error."""
-    players = []
+    players = set()
 
     def sit(site, screen="desktop", seat=0):
         player = pages(screen, seat)
-        players.append(player)
+        players.add(player)
         player.forget()
         return player.sit(site.link(seat))
 

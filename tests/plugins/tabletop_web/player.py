@@ -16,6 +16,7 @@ _CHOICES = """() => {
         return [x + width / 2, y + height / 2];
     });
     return {
+        is_asking: document.querySelector("dialog").open,
         confirming: found("dialog[open] .grave, .confirming .action:not([aria-disabled])"),
         steps: found(
             ".legal:not(.picked), .target, .cover, .action:not([aria-disabled], .grave, .suggested)"
@@ -147,8 +148,9 @@ class Player:
         """Presses what can be pressed, at random, until that makes a move."""
         turn = self.turn()
         for _ in range(40):
-            at_each_step()
             choices = self.page.evaluate(_CHOICES)
+            if not choices["is_asking"]:
+                at_each_step()
             self.press_at(
                 *chance.choice(choices["confirming"] or choices["steps"] or choices["last"])
             )
@@ -159,12 +161,10 @@ class Player:
     def play_hand(self, chance, at_each_step=lambda: None):
         """Up to the result of the first hand, or of the game. Returns how many moves it made."""
         moves = 0
-        while (wanted := self.wait()) != "over":
+        while (wanted := self.wait()) != "over" and not self.count("#log .told-hand"):
             if wanted == "turn":
                 self.move(chance, at_each_step)
                 moves += 1
-            elif self.count("#log .told-hand"):
-                break
             else:
                 at_each_step()
                 self.press(GO_ON)

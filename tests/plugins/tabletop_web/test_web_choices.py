@@ -1,5 +1,7 @@
 """Each kind of choice, made in Chromium."""
 
+from itertools import pairwise
+
 import pytest
 from player import button, card
 from served_table import offered, until
@@ -7,6 +9,30 @@ from served_table import offered, until
 pytestmark = pytest.mark.slow
 
 POINTERS = pytest.mark.parametrize("screen", ["desktop", "phone"])
+STRENGTH = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2"]
+NOTES = """game "Notes"
+players 1
+deck "french"
+zone hand per player, seen by owner
+rules:
+    move [{cards}] from stock to seat(0).hand
+    ask seat(0) to play card from seat(0).hand
+highest score wins
+show p to play card:
+    note "Worth {{card.ace_low}}" if card.suit is clubs
+"""
+TWINS = """game "Twins"
+players 1
+deck "french":
+    packs 2
+zone hand per player, seen by owner
+pile meld, seen by all
+rules:
+    move [c for c in stock if c is 2C] from stock to meld
+    deal 1 from meld to seat(0).hand
+    ask seat(0) to play card from seat(0).hand
+highest score wins
+"""
 NOUGHTS = """game "Noughts"
 players 2
 var cell[9]: player, seen by all
@@ -53,16 +79,13 @@ def test_a_pair_is_led_by_its_cards(serve, visit):
     player = visit(site)
     hand = player.cards()
     assert [code[:-1] for code in hand] == sorted((code[:-1] for code in hand), key=STRENGTH.index)
-    pair = next(pair for pair in zip(hand, hand[1:], strict=False) if pair[0][:-1] == pair[1][:-1])
+    pair = next(pair for pair in pairwise(hand) if pair[0][:-1] == pair[1][:-1])
     for code in pair:
         player.press(card(code))
     assert player.text(".confirm").startswith("Lead 2 ")
     player.press(".confirm")
     player.wait()
     assert set(hand) - set(player.cards()) == set(pair)
-
-
-STRENGTH = ["3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "2"]
 
 
 def test_the_keyboard_alone_passes_cards_and_a_reload_keeps_the_seat(serve, visit):
@@ -88,7 +111,7 @@ def test_an_ordered_hand_is_arranged_only_by_a_move(serve, visit):
     first, *rest = player.cards()
     assert player.count(".sort") == 0
     player.press(".legal")
-    assert player.count(".picked") == player.count("#prompt .step") == 1
+    assert player.count(".picked") == 1
     player.press("[aria-label^='place 3 of']")
     player.page.wait_for_selector(".seat .to-move")
     assert player.cards() == [*rest[:2], first, *rest[2:]]
@@ -118,19 +141,6 @@ def test_a_hand_is_arranged_by_dragging_keys_and_sorting(serve, visit, screen):
     assert site.moves_of(0) == ["take"]
 
 
-NOTES = """game "Notes"
-players 1
-deck "french"
-zone hand per player, seen by owner
-rules:
-    move [{cards}] from stock to seat(0).hand
-    ask seat(0) to play card from seat(0).hand
-highest score wins
-show p to play card:
-    note "Worth {{card.ace_low}}" if card.suit is clubs
-"""
-
-
 def test_a_few_notes_are_listed_and_their_cards_marked(serve, visit, write):
     player = visit(serve(write(NOTES.format(cards="2C, 3C, 4H")), 1), "phone")
     assert player.count(".noted") == 2
@@ -154,13 +164,9 @@ def test_one_of_many_notes_can_be_read_before_its_move(serve, visit, write, scre
 
 
 def test_a_twin_on_the_table_does_not_stand_for_a_card_in_the_hand(serve, visit, write):
-    source = NOTES.format(cards="2C, 3C").replace('"french"', '"french":\n    packs 2')
-    source = source.replace(
-        "rules:", "zone meld, seen by all\nrules:\n    move 2C from stock to meld"
-    )
-    player = visit(serve(write(source), 1))
+    player = visit(serve(write(TWINS), 1))
     assert player.cards("#table") == ["2C"]
-    assert (player.count("#table .legal"), player.count("#hand .legal")) == (0, 2)
+    assert (player.count("#table .legal"), player.count("#hand .legal")) == (0, 1)
 
 
 def test_an_amount_is_typed_and_undone(serve, visit):
@@ -174,7 +180,7 @@ def test_an_amount_is_typed_and_undone(serve, visit):
     player.page.keyboard.press("Enter")
     player.page.wait_for_selector("#undo[aria-disabled=false]")
     assert site.moves()[0].args == (17,)
-    assert "Total" in player.text("#own .note")
+    assert player.text("#own .note") == "Soft 17"
     player.press("#undo")
     player.page.wait_for_selector("body[data-turn='1,0']")
     assert site.moves() == []
@@ -187,8 +193,8 @@ def test_a_call_has_a_price_and_a_raise_has_suggestions(serve, visit):
     player.press(button("Check"))
     assert player.text(".notice")
     player.press(button("Raise to"))
-    amount = int(player.text(".suggested:has(span:text-is('Pot')) small"))
-    player.press(".suggested:has(span:text-is('Pot'))")
+    amount = int(player.text(".suggested:has(span:has-text('pot')) small >> nth=-1"))
+    player.press(".suggested:has(span:has-text('pot')) >> nth=-1")
     player.wait()
     assert next(move for move in site.moves() if move.seat == 0).args == (amount,)
 

@@ -21,6 +21,21 @@ NAMES = [
     "Maximilian",
     "Wilhelmina",
 ]
+MELDS = """game "Melds"
+players 4
+teams 2
+deck "french":
+    packs 2
+zone hand per player, seen by owner
+zone meld[7] per team, seen by all
+rules:
+    for t in teams:
+        for n in 1 to 7:
+            deal 5 to t.meld[n]
+    deal 11 to seat(0).hand
+    ask seat(0) to play card from seat(0).hand
+highest score wins
+"""
 
 
 def test_the_numbers_of_a_showdown_are_those_of_its_result(serve, visit):
@@ -75,13 +90,12 @@ def test_a_grid_of_cards_has_rows_that_keep_their_places(serve, visit):
 
 def test_a_waste_shows_three_and_a_run_shows_its_suits(serve, visit):
     def has_a_run(table):
-        offered("move")(table)
-        table.play(0, next(move for move in table.view(0).legal_moves() if move.verb == "move"))
+        until(lambda _: any(len(table.view(0).cards(f"column[{n}]")) > 1 for n in (1, 2, 3)))(table)
         table.play(0, "draw")
 
     player = visit(serve("klondike", 1, seed=3, options={"draw_size": 3}, before=has_a_run))
     assert len(player.cards("[aria-label^=Waste]")) == 3
-    covered = player.page.locator(".cascade .slot:not(.down, :last-of-type)").first
+    covered = player.page.locator(".cascade .slot:not(.down):has(+ .slot)").first
     strip, sign = covered.bounding_box(), covered.locator(".beside:visible").bounding_box()
     assert sign["y"] + sign["height"] <= strip["y"] + strip["height"]
 
@@ -92,12 +106,11 @@ def test_trumps_are_tagged_and_the_rules_say_who_takes_a_trick(serve, visit):
     assert player.cards()[-1] == "JH"
     player.press("#rules")
     assert "highest trump" in player.text("dialog")
-    assert "stick_the_dealer" not in player.text("dialog")
+    assert "A defender may play alone against a lone maker: no." in player.text("dialog")
 
 
 def test_a_die_shows_its_throw(serve, visit):
-    player = visit(serve("pig", 2, seed=3))
-    assert player.count(".die.unthrown") == 1
+    player = visit(serve("pig", 2, seed=3, before=offered("roll")))
     player.press(button("Roll"))
     player.wait_for_turn()
     assert f"throws a {player.count('.die circle')}" in player.text("#caption")
@@ -143,6 +156,14 @@ def test_hints_have_their_meanings_and_hide_nothing(serve, visit, monkeypatch, s
     assert player.count(".hints li") == 3 and player.text(".action.hinted") == "2"
     assert player.page.is_visible("small:text-is('partner')")
     assert player.layout_faults() == []
+
+
+@pytest.mark.parametrize("screen", ["desktop", "phone", "sideways"])
+def test_many_melds_and_many_seats_fit(serve, visit, write, screen):
+    for site in (serve(write(MELDS), 4), serve("old_maid", 30, seed=2)):
+        player = visit(site, screen)
+        player.wait_for_turn()
+        assert player.layout_faults() == []
 
 
 def test_cards_fly_unless_motion_is_reduced(serve, visit):

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 from dataclasses import fields
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -38,7 +39,7 @@ def test_the_feed_imports_nothing_of_the_server():
 
 
 def test_an_update_keeps_what_release_1_sent():
-    *_, (table, news) = updates("goofspiel", 3, seats=2)
+    table, news = next(islice(updates("goofspiel", 3, seats=2), 2, None))
     assert news.keys() >= {"turn", "afresh", "can_undo", "faces", "moments"}
     last = news["moments"][-1]
     assert last["scores"] == list(table.view(0).scores)

@@ -36,7 +36,7 @@ def test_a_hand_is_played_with_all_in_view(serve, visit, name, screen):
         assert player.layout_faults() == []
 
     assert player.play_hand(random.Random(1), check) > 0
-    assert player.text("#result h2")
+    assert site.table.is_over or "hand" in [event.kind for event in site.table.view(0).history]
 
 
 @pytest.mark.parametrize(

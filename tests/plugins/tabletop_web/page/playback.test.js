@@ -6,8 +6,23 @@ import { Playback } from "../../../../plugins/tabletop_web/page/playback.js";
 const frame = (name, fields) => ({ name, areas: [], beats: 1, pause: null, ...fields });
 const PAUSED = [frame("a"), frame("b"), frame("c", { pause: { lines: [] } }), frame("d")];
 
+/** Timers that run only when told. The built-in ones differ between versions of Node. */
+function stopClock(context) {
+  const timers = new Set();
+  context.mock.method(globalThis, "clearTimeout", (timer) => timers.delete(timer));
+  context.mock.method(globalThis, "setTimeout", (wake, left) => {
+    const timer = { wake, left };
+    timers.add(timer);
+    return timer;
+  });
+  return (time) => {
+    for (const timer of [...timers])
+      if ((timer.left -= time) <= 0 && timers.delete(timer)) timer.wake();
+  };
+}
+
 function start(context, beat, moments, isWatching = false) {
-  context.mock.timers.enable({ apis: ["setTimeout"] });
+  const tick = stopClock(context);
   const [taken, drawn] = [[], []];
   const playback = new Playback({
     take: (one) => taken.push(one),
@@ -16,7 +31,7 @@ function start(context, beat, moments, isWatching = false) {
     isWatching: () => isWatching,
   });
   playback.add(moments);
-  return { playback, taken, drawn, tick: (time) => context.mock.timers.tick(time) };
+  return { playback, taken, drawn, tick };
 }
 
 test("each frame is shown for its beats", (context) => {
