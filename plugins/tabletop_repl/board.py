@@ -3,110 +3,185 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
 
-from tabletop_repl import text
-from tabletop_repl.frame import Frame
-from tabletop_repl.move_summary import offers
-from tabletop_repl.seats import Seats, is_blank
-from tabletop_repl.style import Style, heading
-from tabletop_repl.text import DIM, STRONG, Line, styled
-from tabletop_repl.zones import Zones
+from tabletop.presentation import Area
+from tabletop_repl import blocks, spans, talk
+from tabletop_repl.areas import Areas
+from tabletop_repl.moment import Moment
+from tabletop_repl.peg_board import peg_board
+from tabletop_repl.seats import Seats
+from tabletop_repl.spans import DIM, STRONG, Block, Spans, styled
+from tabletop_repl.spots import is_face_down
+from tabletop_repl.style import Style
 
-_LEAST_LOG = 3
-_MOST_OFFER_LINES = 3
+MORE = "There is more than fits here: type table to see it all."
+_FEWEST_SEAT_ROWS = 4
+_CROWD = 10  # rows of seats, past which players are left out before cards shrink
+_MOST_OWN_LINES = 5
+_AIRY_LOG = 5
+_HEAPS = ("stack", "row", "fan")
+_GAP = "    "
 
 
-def draw(
-    frame: Frame, style: Style, cells: int, rows: int, message: Sequence[Line] = ()
-) -> list[Line]:
-    """Exactly `rows` lines. Cards are drawn smaller before anything is left out."""
-    board = Board(frame, style, cells)
-    top, asked = board.title(), board.question()
-    several = frame.view.players > 1
-    seat_rows = rows // 2
-    # Cards give way so that every player is listed, unless there are too many for that anyway.
-    fewest = seat_rows if frame.view.players < 2 * seat_rows else seat_rows // 2
-    wanted = len(board.seats.lines(max(fewest, 3))) + _LEAST_LOG + 1 if several else 1
-    for size in (3, 2, 1, 0):
-        cards = board.zones.middle(tall=size > 2, upright=size > 1) + board.zones.own(tall=size > 0)
-        room = rows - len(top) - len(cards) - len(asked)
-        if room >= wanted:
-            break
-    if several:
-        top += board.seats.lines(max(min(room - _LEAST_LOG - 1, seat_rows), 3))
-    said = [part for line in message for part in text.wrapped(line, cells)]
-    bottom = cards + asked + said
-    room = rows - len(top) - len(bottom)
-    ruled = room > 1
-    room -= ruled
-    log, is_all_news = board.log(room - (room > _LEAST_LOG + 1))
-    if ruled:
-        rule = "" if is_all_news else "── type last to see what came before "
-        top.append(styled(style.drawn(rule.ljust(cells, "─")[:cells]), DIM))
-    lines = top + log + [[] for _ in range(room - len(log))] + bottom
-    if len(lines) > rows:
-        warning = styled("There is more than fits here: type table to see it all.", DIM)
-        lines = [warning, *lines[len(lines) - rows + 1 :]]
-    return [text.clipped(line, cells) for line in lines[:rows]]
+class _Size(NamedTuple):
+    """Whose cards are boxes, and how many rows the words get."""
+
+    others: bool
+    middle: bool
+    own: bool
+    is_upright: bool
+    has_pegs: bool
+    log_rows: int
+    offer_rows: int
+
+
+_SIZES = (
+    _Size(True, True, True, True, True, 4, 8),
+    _Size(False, True, True, True, True, 2, 4),
+    _Size(False, False, True, True, True, 2, 4),
+    _Size(False, False, False, True, True, 1, 4),
+    _Size(False, False, True, False, True, 2, 4),
+    _Size(False, False, False, False, True, 1, 3),
+    _Size(False, False, False, False, False, 1, 2),
+)
 
 
 class Board:
-    def __init__(self, frame: Frame, style: Style, cells: int) -> None:
-        self._frame, self._view, self._style, self._cells = frame, frame.view, style, cells
-        self.seats = Seats(frame, style, cells)
-        self.zones = Zones(frame, style, cells, self.seats.zones_shown)
+    def __init__(self, moment: Moment, style: Style, cells: int) -> None:
+        self._moment, self._style, self._cells = moment, style, cells
+        self._areas = Areas(moment, style, cells)
+        self._seats = Seats(moment, style, self._areas.spots, cells) if moment.players > 1 else None
+        self._drawn = cache(lambda n, *size: self._areas.draw(moment.frame.areas[n], *size))
 
-    def whole(self) -> list[Line]:
-        cards = self.zones.middle(tall=False, upright=False) + self.zones.own(tall=False)
-        return [*self.title(), *self.seats.lines(), [], *cards]
+    def whole(self) -> Block:
+        """With nothing left out, however long it is."""
+        size = _SIZES[3]
+        return [*self._top(size, None), [], *self._middle(size), *self._own(size)]
 
-    def title(self) -> list[Line]:
-        view = self._view
-        parts = [styled(view.game.title, STRONG)]
-        if "hands" in view.game.options:
-            parts.append(styled("Hand ", DIM) + styled(str(max(self._frame.hand, 1))))
-        if view.players == 1:
-            parts.append(styled("Score ", DIM) + styled(str(self._frame.scores[0])))
-        for value in view.values:
-            ours = not value.seats or view.players == 1
-            if ours and not is_blank(value.value) and value.name != "hand_number":
-                shown = self._style.value(value.kind, value.value, view.teams)
-                name = heading(value.name)
-                parts.append(
-                    styled(name) if value.value is True else styled(f"{name} ", DIM) + shown
-                )
-        return text.flowed(parts, self._cells, "   ")
+    def result_page(self, rows: int) -> Block:
+        """A result that would crowd out the table, to be read a screen at a time. Else nothing."""
+        lines = self._result(is_roomy=False)
+        return self._result(is_roomy=True) if len(lines) > rows - 2 else []
 
-    def log(self, rows: int) -> tuple[list[Line], bool]:
-        """The latest sentences, and whether they reach back to the viewer's last move."""
-        paragraphs: list[list[Line]] = []
-        previous, first_fresh = "", 0
-        for n, sentence in enumerate(self._frame.log):
-            # Bare moves run on in one paragraph, until something comes of them.
-            new_turn = sentence.kind in ("move", "turn") and previous != "move"
-            if not paragraphs or new_turn or previous == "hand":
-                paragraphs.append([])
-            if n <= self._frame.fresh:
-                first_fresh = len(paragraphs) - 1
-            is_old = n < self._frame.fresh
-            paragraphs[-1].append(text.restyled(sentence.line, DIM) if is_old else sentence.line)
-            previous = previous if sentence.kind == "emote" else sentence.kind
-        lines: list[Line] = []
-        while paragraphs and len(lines) < rows:
-            lines[:0] = text.flowed(paragraphs.pop(), self._cells)
-        whole_from = len(paragraphs) + (len(lines) > rows)
-        return lines[-rows:] if rows > 0 else [], whole_from <= first_fresh
+    def fitted(self, rows: int, message: Sequence[Spans] = ()) -> Block:
+        """Exactly `rows` lines. Cards shrink first, and what is then left out has a sign."""
+        moment, style, cells = self._moment, self._style, self._cells
+        said = [part for line in message for part in spans.wrapped(line, cells, 2)]
+        own_lines = min(talk.own_lines(moment, style, cells), _MOST_OWN_LINES)
+        for size, is_roomy in self._attempts():
+            top = self._top(size, max(rows - 12, _CROWD))
+            cards = self._middle(size) + self._own(size)
+            words = self._result(is_roomy) or talk.question(moment, style, cells, size.offer_rows)
+            log_rows = 0 if moment.frame.pause else 1 + max(size.log_rows, own_lines)
+            if len(top) + log_rows + len(cards) + len(words) + len(said) <= rows:
+                break
+        else:
+            top, cards = self._cut(size, rows - len(words) - len(said), log_rows)
+        bottom = cards + words + said
+        lines = top + self._log(rows - len(top) - len(bottom)) + bottom
+        if len(lines) > rows:
+            lines = [styled(MORE, DIM), *lines[len(lines) - rows + 1 :]]
+        return [spans.clipped(line, cells) for line in lines]
 
-    def question(self) -> list[Line]:
-        view, style = self._view, self._style
-        if self._frame.paused or view.to_move is None:
-            return [[]]
-        if not view.legal_moves():
-            return [styled(f"Waiting for {style.names[view.to_move]}...", DIM)]
-        lead = f"Choose {view.remaining}:" if view.remaining > 1 else "Your move:"
-        first, *others = offers(view, style)
-        parts = [styled(f"{lead} ", STRONG) + first, *others]
-        lines = text.flowed(parts, self._cells, style.drawn("  ·  "), len(lead) + 1)
-        if len(lines) > _MOST_OFFER_LINES:
-            lines[_MOST_OFFER_LINES - 1 :] = [styled("and more: type moves to see them all", DIM)]
-        return lines
+    def _attempts(self) -> list[tuple[_Size, bool]]:
+        """A result keeps a line for each sentence for as long as the cards can shrink instead."""
+        roomy = [(size, True) for size in _SIZES]
+        return (
+            roomy[:-1] + [(size, False) for size in _SIZES] if self._moment.frame.pause else roomy
+        )
+
+    def _cut(self, size: _Size, rows: int, log_rows: int) -> tuple[Block, Block]:
+        """The top and the cards, less some players and then some of the middle."""
+        middle, own = self._middle(size), self._own(size)
+        spare = rows - len(self._title()) - len(middle) - len(own) - log_rows
+        top = self._top(size, max(spare, _FEWEST_SEAT_ROWS))
+        if len(top) + len(middle) + len(own) + min(log_rows, 2) <= rows or not middle:
+            return top, middle + own
+        kept = max(rows - len(top) - len(own) - min(log_rows, 2) - 1, 0)
+        return top, [*middle[:kept], styled(MORE, DIM), *own]
+
+    def _title(self) -> Block:
+        moment, style = self._moment, self._style
+        parts = [styled(moment.heading.title, STRONG)]
+        if moment.heading.score_name and not self._seats:
+            parts.append(styled(f"{moment.heading.score_name} {moment.frame.scores[0]}"))
+        parts += (
+            style.readout(one) for one in moment.frame.readouts if not (one.seats and self._seats)
+        )
+        return spans.flowed(parts, self._cells, "   ")
+
+    def _top(self, size: _Size, seat_rows: int | None) -> Block:
+        pegs = peg_board(self._moment, self._style, self._cells) if size.has_pegs else []
+        return self._title() + (self._seats.lines(seat_rows) if self._seats else []) + pegs
+
+    def _log(self, rows: int) -> Block:
+        if rows < 2:
+            return [[] for _ in range(rows)]
+        # A blank line sets the words apart from the cards, unless news would be lost for it.
+        lines, is_all_news = talk.log(self._moment, self._style, self._cells, rows - 2)
+        if rows < _AIRY_LOG or not is_all_news:
+            lines, is_all_news = talk.log(self._moment, self._style, self._cells, rows - 1)
+        more = [] if is_all_news else styled("type last to see what came before", DIM)
+        blank: Block = [[] for _ in range(rows - 1 - len(lines))]
+        return [talk.rule(more, self._style, self._cells), *lines, *blank]
+
+    def _result(self, is_roomy: bool) -> Block:
+        pause = self._moment.frame.pause
+        return talk.result(self._moment, pause, self._style, self._cells, is_roomy) if pause else []
+
+    def _middle(self, size: _Size) -> Block:
+        """The shared areas, and then each player's that the list of players does not show."""
+        shared, owned = [], []
+        for n, area in enumerate(self._moment.frame.areas):
+            if self._moment.frame.pause and _is_blank(area):
+                continue
+            if not area.seats:
+                shared.append((area.role != "trick", self._drawn(n, size.middle, size.is_upright)))
+            elif not self._is_held(area) and self._needs_room(area):
+                is_mine = self._moment.viewer in area.seats
+                is_asked = any(spot.is_numbered for spot in area.spots)
+                is_laid_out = area.role in ("grid", "dice", "columns")
+                is_boxed = size.others or (size.own and (is_asked or (is_mine and is_laid_out)))
+                owned.append((not is_mine, self._drawn(n, is_boxed, size.is_upright)))
+        return self._packed(shared, size.middle) + self._packed(owned, False)
+
+    def _packed(self, ranked: list[tuple[bool, Block]], is_inset: bool) -> Block:
+        """Single lines go apart from taller blocks, beside which they would be hard to find."""
+        drawn = [block for _, block in sorted(ranked, key=lambda pair: pair[0])]
+        low, tall = ([one for one in drawn if (len(one) > 1) == want] for want in (False, True))
+        lines = blocks.packed(tall, self._cells, _GAP)
+        return blocks.packed(low, self._cells, _GAP) + (self._inset(lines) if is_inset else lines)
+
+    def _inset(self, lines: Block) -> Block:
+        """Heaps that are named beneath line up with the cards that are named to their left."""
+        shared = [area for area in self._moment.frame.areas if not area.seats]
+        are_heaps = all(len(area.spots) == 1 and area.role in _HEAPS for area in shared)
+        if not (lines and are_heaps):
+            return lines
+        top = spans.unstyled(lines[0])
+        inset = blocks.MARGIN - (len(top) - len(top.lstrip()))
+        return blocks.indented(lines, min(inset, self._cells - blocks.width(lines)))
+
+    def _own(self, size: _Size) -> Block:
+        areas = enumerate(self._moment.frame.areas)
+        held = [n for n, area in areas if self._is_held(area)]
+        if self._moment.frame.pause:  # A result needs the room more than a second copy does.
+            held = [n for n in held if self._needs_room(self._moment.frame.areas[n])]
+        return [line for n in held for line in self._drawn(n, size.own, size.is_upright)]
+
+    def _is_held(self, area: Area) -> bool:
+        is_own_hand = area.role == "hand" and self._moment.viewer in area.seats
+        return is_own_hand and not all(map(is_face_down, area.spots))
+
+    def _needs_room(self, area: Area) -> bool:
+        if any(spot.is_numbered for spot in area.spots):
+            return True
+        is_listed = self._seats is not None and self._seats.shows(area)
+        return not (is_listed or (area.role == "hand" and _is_blank(area)))
+
+
+def _is_blank(area: Area) -> bool:
+    spot, *others = area.spots
+    return not (others or spot.size or spot.note or spot.value or area.role == "dice")

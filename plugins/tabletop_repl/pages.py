@@ -2,144 +2,130 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 import tabletop
-from tabletop_repl import text
-from tabletop_repl.story import Story
-from tabletop_repl.style import Style, heading
-from tabletop_repl.text import ACCENT, DIM, STRONG, Line, styled
-from tabletop_repl.wording import EMOTES, sides
+from tabletop.presentation import EMOTES, Hint, Section
+from tabletop_repl import spans, talk
+from tabletop_repl.moment import Moment
+from tabletop_repl.spans import ACCENT, DIM, STRONG, Block, Spans, styled
+from tabletop_repl.style import Style
+from tabletop_repl.typed_moves import shown
+from tabletop_repl.viewpoint import Viewpoint
 
 COMMANDS = {
     "rules": "how this game is played",
     "moves": "every move that you may make",
-    "hint": "the best moves, with the points that each should gain",
+    "hint": "the best few moves, and how they compare",
     "undo": "take back your last move, if you are the only person here",
     "score": "the score sheet, hand by hand",
     "last": "the last trick, and all that has happened since your last move",
     "table": "every player and every card that you can see",
-    "sort": "switch your hand between order by suit and by rank",
+    "sort": "your hand by suit, by rank, or as the rules do: sort rules",
+    "arrange": "put these cards first in your hand, in this order: arrange 7h 8h",
     "pace": "slow, normal, fast, or the seconds that a bot's move is shown for",
     "say": "something to the table",
     "help": "this page",
     "quit": "leave the table",
 }
-_MOST_HINTS = 5
-_MOST_CLOSING_WORDS = 60
 
 
-def help_page() -> list[Line]:
+def help_page() -> Block:
     return [
         styled("Moves", STRONG),
         styled("  Type one as it is listed. Leave out the verb where only one fits."),
-        styled("  A card is kc, KC or king of clubs. Several may share a line: 2h 3h 10d."),
+        styled("  A card is kc, KC or king of clubs. Several may share a line: 7h 7s."),
         styled("Commands", STRONG),
-        *(styled(f"  {name:7}", ACCENT) + styled(about) for name, about in COMMANDS.items()),
+        *(styled(f"  {name:9}", ACCENT) + styled(about) for name, about in COMMANDS.items()),
         styled("  Where a move has a command's name, put / before the command."),
         styled("Emotes", STRONG),
         styled("  " + " ".join(EMOTES), ACCENT),
     ]
 
 
-def rules_page(game: tabletop.Game) -> list[Line]:
-    lines = [styled(game.title, STRONG)]
-    for paragraph in re.split(r"\n\s*\n", game.help.strip() or "This game has no help text."):
-        # A line break is kept only before an item of a list, or an indented line.
-        lines += [[], *(styled(part) for part in re.split(r"\n(?=[-*\s]|\d+\.\s)", paragraph))]
-    if game.options:
-        lines += [[], styled("Options at this table", STRONG)]
-    for name, value in game.options.items():
-        shown = str(value).lower() if isinstance(value, bool) else value
-        lines.append(styled(f"  {name}={shown}  ", ACCENT) + styled(game.option_help.get(name, "")))
+def rules_page(title: str, sections: Sequence[Section]) -> Block:
+    lines = [styled(title, STRONG)]
+    for section in sections:
+        lines += [[], styled(section.title, f"{STRONG} {ACCENT}")]
+        is_prose = any(len(paragraph) > 100 for paragraph in section.paragraphs)
+        for n, paragraph in enumerate(section.paragraphs):
+            is_apart = n and is_prose and not paragraph.startswith(("- ", "* "))
+            lines += [[], styled(paragraph)] if is_apart else [styled(paragraph)]
     return lines
 
 
-def standings(view: tabletop.View, style: Style) -> list[tuple[str, int]]:
-    totals = [(style.owners(side), view.scores[side[0]]) for side in sides(view)]
-    return sorted(totals, key=lambda pair: pair[1], reverse=not view.game.lowest_wins)
+def score_line(moment: Moment, style: Style) -> Spans:
+    heading, scores = moment.heading, moment.frame.scores
+    sides = sorted(heading.sides, key=lambda side: scores[side[0]], reverse=not heading.lowest_wins)
+    standings = ", ".join(f"{style.owners(side)} {scores[side[0]]}" for side in sides)
+    return styled(f"Scores: {standings}.")
 
 
-def score_line(view: tabletop.View, style: Style) -> str:
-    return "Scores: " + ", ".join(f"{name} {score}" for name, score in standings(view, style)) + "."
-
-
-def score_sheet(view: tabletop.View, story: Story, cells: int | None) -> list[Line]:
+def score_sheet(viewpoint: Viewpoint, style: Style, cells: int | None) -> Block:
     """What each side scored in each hand: a grid, or with no width to fit, sentences."""
-    style, everyone = story.style, sides(view)
-    totals = [(0,) * view.players, *story.totals]
-    # Scores need not start from nothing, so the first line is a total and the rest are changes.
-    hands = [
-        [format(after[side[0]] - before[side[0]], "+" if n else "") for side in everyone]
-        for n, (before, after) in enumerate(pairwise(totals))
-    ]
-    goal = styled(f"The {'lowest' if view.game.lowest_wins else 'highest'} score wins.", DIM)
-    names = [style.owners(side) for side in everyone]
-    rows = [[styled("Hand", DIM), *(styled(name, DIM) for name in names)]]
-    rows += [
-        [styled(str(n), DIM), *(styled(gain) for gain in hand)] for n, hand in enumerate(hands, 1)
-    ]
-    rows += [[styled("Total", STRONG), *(styled(str(view.scores[s[0]]), STRONG) for s in everyone)]]
-    grid = text.tabulated(rows, ">" * len(rows[0]), "   ")
-    if cells and text.width(grid[0]) <= cells:
-        return [*grid, [], goal]
+    now, totals = viewpoint.now(), viewpoint.presenter.totals
+    sides, scores = now.heading.sides, now.frame.scores
+    entries = [("Start", [str(totals[0][side[0]]) for side in sides])] if any(totals[0]) else []
+    for n, (before, after) in enumerate(pairwise(totals), 1):
+        entries.append((f"Hand {n}", [talk.signed(after[s[0]] - before[s[0]]) for s in sides]))
+    if entries and scores != totals[-1]:
+        entries.append(("Since", [talk.signed(scores[s[0]] - totals[-1][s[0]]) for s in sides]))
+    names = [style.owners(side) for side in sides]
+    rows = [[styled(words, DIM) for words in (now.heading.score_name, *names)]]
+    rows += [[styled(title, DIM), *map(styled, figures)] for title, figures in entries]
+    rows += [[styled("Total", STRONG), *(styled(str(scores[s[0]]), STRONG) for s in sides)]]
+    grid = spans.tabulated(rows, "<" + ">" * len(sides), "   ")
+    if cells and spans.width(grid[0]) <= cells:
+        return grid
     lines = [
-        styled(
-            f"Hand {n}: " + ", ".join(f"{a} {b}" for a, b in zip(names, hand, strict=True)) + "."
-        )
-        for n, hand in enumerate(hands, 1)
+        styled(f"{title}: {', '.join(map(' '.join, zip(names, figures, strict=True)))}.")
+        for title, figures in entries
     ]
-    return [*lines, styled(score_line(view, style)), goal]
+    return [*lines, score_line(now, style)]
 
 
-def last_page(story: Story) -> list[Line]:
-    style, lines = story.style, []
-    if trick := story.last_trick:
+def score_page(viewpoint: Viewpoint, style: Style, cells: int | None) -> Block:
+    goal = f"The {'lowest' if viewpoint.heading.lowest_wins else 'highest'} score wins."
+    return [*score_sheet(viewpoint, style, cells), styled(goal, DIM)]
+
+
+def last_page(viewpoint: Viewpoint, style: Style) -> Block:
+    lines = []
+    if trick := viewpoint.presenter.last_trick:
         plays = [
-            styled(f"{style.names[seat]} ") + style.card(card)
-            for card, seat in zip(trick.spot.cards, trick.spot.played_by, strict=True)
-            if seat is not None
+            styled("" if one.played_by is None else f"{style.names[one.played_by]} ")
+            + style.card(one.card)
+            for one in trick.spots[0].cards
         ]
-        taken = f". Taken by {style.owners(trick.takers)}." if trick.takers else "."
-        label = styled(f"Last {heading(trick.spot.name).lower()}: ", STRONG)
-        lines += [label + text.joined(plays, ", ") + styled(taken), []]
-    lines += [sentence.line for sentence in story.sentences[story.fresh :]]
+        taken = f". Taken by {style.owners(trick.seats)}." if trick.seats else "."
+        label = styled(f"{trick.label}: ", STRONG)
+        lines += [label + spans.joined(plays, ", ") + styled(taken), []]
+    lines += [talk.sentence(line, style) for line in viewpoint.news]
     return lines or [styled("Nothing has happened yet.")]
 
 
-def hint_lines(advice: Sequence[tuple[Line, float | None]]) -> list[Line]:
-    parts = [
-        move
-        + (
-            styled(f" ({round(estimate, 2) + 0:g})", DIM)
-            if estimate is not None and advice[1:]
-            else []
-        )
-        for move, estimate in advice[:_MOST_HINTS]
+def moves_page(viewpoint: Viewpoint, style: Style) -> Block:
+    if not (choice := viewpoint.presenter.frame.choice):
+        return [styled("It is not your turn.")]
+    return [style.words(choice.prompt, STRONG), *(talk.offer(one, style) for one in choice.offers)]
+
+
+def hint_lines(hints: Sequence[Hint], view: tabletop.View, style: Style) -> Block:
+    legal = {str(move): move for move in view.legal_moves()}
+    lines = [
+        style.words(hint.label, STRONG)
+        + styled(" (type ")
+        + shown(legal[hint.move], style)
+        + styled("), ")
+        + style.words(hint.meaning)
+        + styled(".")
+        for hint in hints
     ]
-    if not parts:
-        return [styled("No bot has a hint for this move.")]
-    return [styled("Best first: " if parts[1:] else "Try: ", STRONG) + text.joined(parts, ", ")]
+    return lines or [styled("No bot has a hint for this move.")]
 
 
-def closing_words(story: Story) -> list[Line]:
-    """The last move of the game, and everything that followed it."""
-    recent = story.sentences[-_MOST_CLOSING_WORDS:]
-    start = max(
-        (n for n, sentence in enumerate(recent) if sentence.kind in ("move", "turn")), default=0
-    )
-    return [sentence.line for sentence in recent[start:] if sentence.kind != "hand"]
-
-
-def verdict(view: tabletop.View, style: Style) -> Line:
-    winners = list(view.winners)
-    losers = [seat for seat in range(view.players) if seat not in winners]
-    if not winners:
-        result = "Nobody wins."
-    elif len(winners) > 4 and len(losers) < len(winners):
-        result = f"Everyone but {style.owners(losers)} wins." if losers else "Everyone wins."
-    else:
-        result = f"{style.owners(winners)} win{'s' * (len(winners) == 1)}."
-    return styled(f"Game over. {result}", f"{STRONG} {ACCENT}")
+def verdict(moment: Moment, style: Style) -> Spans:
+    assert moment.frame.pause
+    emphasis = f"{STRONG} {ACCENT}"
+    return styled("Game over. ", emphasis) + style.words(moment.frame.pause.title, emphasis)

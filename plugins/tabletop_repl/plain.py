@@ -5,16 +5,15 @@ from __future__ import annotations
 import io
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterable
 
 import tabletop
-from tabletop_repl import pages
-from tabletop_repl.move_summary import offers
-from tabletop_repl.scene import Spot, spots_of, with_rows
-from tabletop_repl.seats import contents, is_blank
+from tabletop.presentation import Line, Pause
+from tabletop_repl import commands, pages, sentences
+from tabletop_repl.hand_order import held_cards
 from tabletop_repl.session import Session
-from tabletop_repl.style import Style, heading, spoken
-from tabletop_repl.text import Line, counted, styled, unstyled
+from tabletop_repl.spans import Spans, clean, unstyled
 
 _SCREENFUL = 60
 _LONGEST_SILENCE = 0.2  # seconds for which bots' moves may go untold
@@ -30,16 +29,19 @@ def run(table: tabletop.Table) -> None:
 class _Plain:
     def __init__(self, table: tabletop.Table) -> None:
         self._table = table
-        self._session = Session(table, encoding=None)
+        # A script was written for the moves alone, so it is asked nothing more.
+        self._session = Session(table, encoding=None, confirms=sys.stdin.isatty())
         self._style = self._session.style
+        # At a shared keyboard this is a spectator, so that all hear the game together.
+        self._narrator = self._session.viewpoint
+        self._heard: dict[int, tuple[int, int]] = {}  # by seat, of its log and of the narrator's
 
     def play(self) -> None:
         table, session = self._table, self._session
-        print(
-            unstyled(styled(table.game.title)) + f": {self._style.owners(range(len(table.seats)))}."
-        )
+        _say([f"{table.game.title}: {self._style.owners(range(len(table.seats)))}."])
         if session.people:
             print("Type help for the commands, rules for the game, or quit to leave.")
+        _tell(self._narrator.presenter.log)
         while not table.is_over:
             if session.bot_to_move:
                 self._let_bots_play()
@@ -47,8 +49,8 @@ class _Plain:
                 print("You leave the table.")
                 return
         self._narrate()
-        view = session.view()
-        _print([styled(pages.score_line(view, self._style)), pages.verdict(view, self._style)])
+        now = self._narrator.now()
+        _print([pages.score_line(now, self._style), pages.verdict(now, self._style)])
 
     def _let_bots_play(self) -> None:
         deadline = time.monotonic() + _LONGEST_SILENCE
@@ -58,49 +60,91 @@ class _Plain:
         finally:
             self._narrate()
 
-    def _narrate(self, silently: bool = False) -> None:
-        story = self._session.story(self._session.view())
-        if not silently:
-            _print(sentence.line for sentence in story.sentences[story.told :])
-        story.told = len(story.sentences)
+    def _narrate(self) -> None:
+        for moment in self._narrator.advance():
+            _tell(moment.frame.lines)
+            if moment.frame.pause:
+                _say(_laid_out(moment.frame.pause))
         _print(self._session.notices())
 
     def _take_turn(self) -> bool:
         """Asks until a move is made or taken back. False if the person leaves."""
-        session = self._session
-        if session.must_hand_over and not self._hand_over():
-            return False
+        session, style = self._session, self._style
         self._narrate()
-        view = session.view()
-        _print([[], *_describe(view, self._style, everything=False), _question(view, self._style)])
+        if session.is_shared and not self._hand_over():
+            return False
+        now = session.viewpoint.now()
+        _say(["", *sentences.describe(now, style, False), *sentences.question(now, style)])
         while (line := _read("> ")) is not None:
-            if not line.strip():
+            if not (line.strip() or session.is_asking):
                 continue
-            reply = session.answer(line)
-            _print(_describe(view, self._style, True) if reply.kind == "table" else reply.lines)
+            order = session.viewpoint.order
+            reply = commands.answer(session, line)
+            _print(reply.lines)
             if reply.kind == "quit":
                 break
-            self._narrate(silently=reply.kind == "undone")
+            if reply.kind == "table":
+                _say(sentences.describe(session.viewpoint.now(), style, True))
+            if session.viewpoint.order is not order:
+                cards = held_cards(session.viewpoint.now().frame, session.viewer)
+                _say([f"Your hand: {' '.join(map(str, cards)) or 'empty'}."])
+            if reply.kind == "moved":
+                self._put_cards_away()
+            self._narrate()
             if reply.kind in ("moved", "undone"):
                 return True
         return False
 
+    def _put_cards_away(self) -> None:
+        """A pipe has nobody to hide cards from."""
+        session = self._session
+        if session.is_shared and sys.stdin.isatty() and self._table.to_move != session.viewer:
+            print("\n" * _SCREENFUL)
+            session.viewer = None
+
     def _hand_over(self) -> bool:
-        seat = self._table.to_move
+        session, seat = self._session, self._table.to_move
         assert seat is not None
-        # A pipe has nobody to hide cards from, and its next line is a move.
-        if sys.stdin.isatty():
-            print("\n" * _SCREENFUL * (self._session.viewer is not None))
+        if session.must_hand_over and sys.stdin.isatty():
             line = _read(f"Pass the keyboard to {self._style.names[seat]}, then press Enter. ")
             if line is None or line.strip().lower() == "quit":
                 return False
-        self._session.viewer = seat
+        session.hand_to(seat)
+        self._tell_secrets(seat)
         return True
 
+    def _tell_secrets(self, seat: int) -> None:
+        """What this seat alone has been told since its last turn."""
+        own, public = self._session.viewpoint.presenter.log, self._narrator.presenter.log
+        own_from, public_from = self._heard.get(seat, (0, 0))
+        self._heard[seat] = len(own), len(public)
+        said = Counter(public[public_from:])
+        for line in own[own_from:]:
+            said[line] -= 1
+            if said[line] < 0:
+                _tell([line])
 
-def _print(lines: Iterable[Line]) -> None:
+
+def _laid_out(pause: Pause) -> list[str]:
+    """The rest of a result has been said, line by line."""
+    named = {token for line in pause.lines for token in line.text}
+    if named.issuperset(pause.cards):
+        return []
+    return [f"The cards are {' '.join(map(str, pause.cards))}."]
+
+
+def _tell(lines: Iterable[Line]) -> None:
+    """Who has won is kept for the last line of all."""
+    _say(str(line.text) for line in lines if line.kind != "end")
+
+
+def _say(lines: Iterable[str]) -> None:
     for line in lines:
-        print(unstyled(line))
+        print(clean(line))
+
+
+def _print(lines: Iterable[Spans]) -> None:
+    _say(map(unstyled, lines))
 
 
 def _read(prompt: str) -> str | None:
@@ -115,47 +159,5 @@ def _read(prompt: str) -> str | None:
             print()
             continue
         if not (line and sys.stdin.isatty()):
-            _print([styled(line.strip())])
+            _say([line.strip()])
         return line or None
-
-
-def _question(view: tabletop.View, style: Style) -> Line:
-    assert view.seat is not None
-    lead = f"choose {view.remaining}" if view.remaining > 1 else "your move"
-    moves = "; or ".join(map(unstyled, offers(view, style)))
-    return styled(f"{style.names[view.seat]}, {lead}: {moves}")
-
-
-def _describe(view: tabletop.View, style: Style, everything: bool) -> list[Line]:
-    """The table in sentences. Others' face-down cards are counted only on request."""
-    facts = [pages.score_line(view, style)] if everything or any(view.scores) else []
-    values: dict[str, list[str]] = {}
-    for value in view.values:
-        if not is_blank(value.value):
-            said = unstyled(style.value(value.kind, value.value, view.teams))
-            values.setdefault(value.name, []).append(f"{style.owners(value.seats)} {said}".strip())
-    facts += [f"{heading(name)}: {', '.join(said)}." for name, said in values.items()]
-    fan = view.places and (view.places.name, tuple(view.places.seats))
-    spots = spots_of(view)
-    fans = [spot for spot in spots if (spot.name, spot.seats) == fan]
-    spots = with_rows([spot for spot in spots if spot not in fans]) + fans
-    for spot in sorted(spots, key=lambda spot: view.seat in spot.seats):
-        is_fan = (spot.name, spot.seats) == fan
-        is_laid_out = is_fan or spot.places or spot.index or not spot.seats
-        if spot.cards and (everything or is_laid_out or spot.face_up):
-            owner = "Your" if view.seat in spot.seats else f"{style.owners(spot.seats)}'s"
-            name = f"{owner} {spoken(spot.name)}" if spot.seats else heading(spot.name)
-            facts.append(f"{name}: {_cards(spot, style, is_fan)}.")
-    return [styled(fact) for fact in facts]
-
-
-def _cards(spot: Spot, style: Style, numbered: bool) -> str:
-    if spot.is_trick:
-        plays = zip(spot.played_by, spot.cards, strict=True)
-        return ", ".join(f"{style.names[seat]} {card}" for seat, card in plays if seat is not None)
-    if spot.places or (numbered and spot.face_up):
-        pairs = zip(spot.places or range(1, len(spot.cards) + 1), spot.cards, strict=True)
-        return ", ".join(f"{place} {card or 'face down'}" for place, card in pairs)
-    if spot.stacked and spot.ordered and spot.face_up:
-        return f"{spot.cards[-1]} on top, {counted(len(spot.cards), 'card')}"
-    return unstyled(contents(spot, style)) + (" face down" if numbered else "")

@@ -6,22 +6,22 @@ import asyncio
 import contextlib
 import sys
 from collections import deque
-from collections.abc import Sequence
+from dataclasses import replace
 
 import tabletop
-from tabletop_repl import board, pages, text
+from tabletop_repl import commands, pages, spans, talk
 from tabletop_repl.board import Board
-from tabletop_repl.frame import Frame
+from tabletop_repl.completion import completions
+from tabletop_repl.keyboard import Keyboard
+from tabletop_repl.moment import Moment
+from tabletop_repl.pager import Pager
 from tabletop_repl.screen import Screen
-from tabletop_repl.session import Reply, Session
-from tabletop_repl.text import ACCENT, DIM, STRONG, Line, styled
-from tabletop_repl.typed_moves import completions
-from tabletop_repl.wording import EMOTES
+from tabletop_repl.session import Session
+from tabletop_repl.spans import ACCENT, DIM, STRONG, Block, styled
 
-# How long each moment is shown, as a multiple of the pace.
-_UNSEEN_MOVE, _TRICK, _END_OF_HAND, _BEFORE_HAND_OVER = 0.15, 2.2, 5, 2
+_BEFORE_HAND_OVER = 2  # beats, for a person to see what their move did
 _LARGEST_UNHURRIED_TABLE = 8
-_WHEN_ASKED = "Tab completes   help  rules  score  last  hint  undo  quit"
+_WHEN_ASKED = "Tab completes   help  rules  score  last  hint  sort  undo  quit"
 _WHEN_WAITING = "Enter skips ahead   pace fast  pace slow  quit"
 
 
@@ -41,14 +41,13 @@ class _Repl:
         self._table = table
         self._session = Session(table, sys.stdout.encoding)
         self._style = self._session.style
-        self._screen = Screen(self._draw, self._enter, self._complete, self._footer)
-        self._frame = self._present()
-        self._message: list[Line] = []
-        self._page: Sequence[Line] = ()  # shown in place of the table
-        self._page_top = 0
-        self._typed: deque[str] = deque()
-        self._woken = asyncio.Event()
-        self._hurried = False  # until a person is next asked
+        self._keyboard, self._pager = Keyboard(), Pager()
+        self._screen = Screen(self._draw, self._keyboard.enter, self._complete, self._footer)
+        self._moment = self._session.viewpoint.now()
+        self._coming: deque[Moment] = deque()
+        self._message: Block = []
+        self._is_hurried = False  # until a result, or until a person is next asked
+        self._is_handing_over = False
 
     async def play(self) -> None:
         showing = asyncio.create_task(self._screen.app.run_async())
@@ -63,171 +62,184 @@ class _Repl:
             await playing
 
     def print_ending(self) -> None:
-        session, (cells, _) = self._session, self._screen.size
+        session, style, (cells, _) = self._session, self._style, self._screen.size
         if not self._table.is_over:
             self._screen.print([*session.notices(), styled("You leave the table.")])
             return
-        view = self._table.view(session.viewer if len(session.people) == 1 else None)
-        story = session.story(view)
-        lines = [styled(view.game.title, STRONG)]
+        session.hand_to(None if session.is_shared else session.viewer)
+        now = session.viewpoint.now()
+        assert now.frame.pause
         # The sheet comes first, so that a long one cannot push the result off the screen.
-        if story.totals or max(map(abs, view.scores)) > 1:
-            lines += pages.score_sheet(view, story, cells)[:-1]
-        lines += text.flowed(pages.closing_words(story), cells)
-        lines += [*self._message, *session.notices(), pages.verdict(view, self._style)]
-        self._screen.print([part for line in lines for part in text.wrapped(line, cells)])
+        lines = [
+            styled(now.heading.title, STRONG),
+            *pages.score_sheet(session.viewpoint, style, cells),
+        ]
+        lines += spans.flowed((talk.sentence(one, style) for one in now.frame.pause.lines), cells)
+        lines += [*self._message, *session.notices(), pages.verdict(now, style)]
+        self._screen.print([part for line in lines for part in spans.wrapped(line, cells)])
 
     async def _play(self) -> None:
+        session = self._session
         while not self._screen.app.is_running:
             await asyncio.sleep(0)
-        while not self._table.is_over:
-            before = self._frame.view
-            if self._session.must_hand_over:
+        while self._coming or not self._table.is_over:
+            if self._coming:
+                await self._present(self._coming.popleft())
+            elif session.must_hand_over:
                 await self._hand_over()
-            elif self._session.bot_to_move:
-                self._show(self._frame)
+            elif session.bot_to_move:
+                self._show(self._moment)
                 await asyncio.to_thread(self._table.play_bot)
-                await self._follow(before)
-            elif (await self._ask()).kind == "moved":
-                await self._follow(before)
+                self._coming += session.advance()
+            else:
+                self._is_hurried = False
+                self._show(session.viewpoint.now())
+                await self._answer(await self._keyboard.read_in_turn())
 
-    async def _ask(self) -> Reply:
-        self._hurried = False
-        self._show(self._frame)
-        return await self._answer(await self._next_line())
+    async def _present(self, moment: Moment) -> None:
+        session, frame = self._session, moment.frame
+        if frame.pause and session.people:
+            await self._hold(moment)
+        elif frame.choice is None or self._coming:
+            beats = frame.beats * min(1, _LARGEST_UNHURRIED_TABLE / moment.players)
+            if frame.pause:
+                beats += len(frame.pause.lines)
+            elif not self._coming and session.must_hand_over and moment.viewer is not None:
+                beats = max(beats, _BEFORE_HAND_OVER)
+            self._show(replace(moment, frame=replace(frame, choice=None)))
+            await self._linger(beats)
 
-    async def _answer(self, line: str) -> Reply:
-        cells, rows = self._screen.size
-        self._message = []
-        if not line.strip():
-            self._page_top += rows
-            if self._page_top >= len(self._page):
-                self._page = ()
-            return Reply("note")
-        reply = await asyncio.to_thread(self._session.answer, line, cells)
-        if reply.kind == "quit":
-            raise _Leaving
-        self._page, self._page_top = (), 0
-        if reply.kind in ("page", "table"):
-            lines = reply.lines or Board(self._frame, self._style, cells).whole()
-            self._page = [part for line in lines for part in _wrapped(line, cells)]
-        else:
-            self._message = list(reply.lines)
-        if reply.kind == "refusal":
-            self._typed.clear()  # What was typed ahead counted on this line.
-        if reply.kind != "moved":
-            self._frame = self._present()
-        return reply
-
-    async def _follow(self, before: tabletop.View) -> None:
-        """Shows what a move led to, stopping where the rules cleared cards away."""
-        now = self._present()
-        view, story = now.view, self._session.story(now.view)
-        start = len(before.history)
-        events = view.history[start:]
-        if held := now.held_back(before, story):
-            await self._linger(held, _END_OF_HAND if story.hand_began >= start else _TRICK)
-            now = self._present()
-        self._frame = now
-        if self._session.must_hand_over and self._session.viewer is not None:
-            await self._linger(now, _BEFORE_HAND_OVER)
-        elif self._session.bot_to_move or view.is_over:
-            seen = any(e.kind != "move" and (e.kind != "cards" or not e.chosen) for e in events)
-            seen = seen or any(e.kind == "move" and e.verb and None not in e.args for e in events)
-            crowd = min(1, _LARGEST_UNHURRIED_TABLE / view.players)
-            await self._linger(now, crowd * (1 if seen else _UNSEEN_MOVE))
-
-    async def _linger(self, frame: Frame, beats: float) -> None:
-        """Shows a frame for a while. Commands work meanwhile, and a page stops the clock."""
-        self._show(frame)
-        while self._typed or self._page or not self._hurried:
+    async def _linger(self, beats: float) -> None:
+        """Commands work meanwhile, and a page stops the clock."""
+        keyboard, pager = self._keyboard, self._pager
+        while pager.is_open or not self._is_hurried or self._may_read():
             try:
-                async with asyncio.timeout(None if self._page else beats * self._session.pace):
-                    line = await self._next_line()
+                async with asyncio.timeout(None if pager.is_open else beats * self._session.pace):
+                    line = await keyboard.read()
             except TimeoutError:
                 return
-            if self._page and not line.strip():
-                await self._answer(line)
-            elif not self._is_for_the_turn(line):
-                if (await self._answer(line)).kind == "undone":
-                    return
-            else:
-                self._hurried, self._page = True, ()
-                if line.strip() and self._session.people:
-                    self._typed.appendleft(line)  # A move typed ahead waits for its turn.
+            is_paging = pager.is_open and not line.strip()
+            if not is_paging and self._is_for_the_turn(line):
+                return self._skip_ahead(line)
+            if await self._answer(line) == "undone":
                 return
-            self._show(frame if frame.paused else self._frame)
+
+    def _may_read(self) -> bool:
+        """Lines behind an early move may count on it, so they wait with it."""
+        return self._keyboard.has_unread_line and not self._keyboard.has_waiting_line
+
+    async def _hold(self, moment: Moment) -> None:
+        """Shows a result until a line is entered."""
+        keyboard, (cells, rows) = self._keyboard, self._screen.size
+        self._is_hurried = False
+        self._show(moment)
+        if not await self._read_page():
+            return
+        keyboard.stop_for_result(self._is_for_the_turn)
+        self._pager.open(Board(moment, self._style, cells).result_page(rows), cells)
+        self._show(moment)
+        while not (line := await keyboard.read()).strip() and self._pager.has_more(rows):
+            await self._answer(line)
+        self._pager.close()
+        self._message = []
+        if self._is_for_the_turn(line) or (keyboard.has_waiting_line and line != "/quit"):
+            if line.strip():
+                self._skip_ahead(line)
+        elif await self._answer(line) != "undone":
+            await self._read_page()
+
+    async def _read_page(self) -> bool:
+        """Waits until no page is open. False if a move is taken back meanwhile."""
+        while self._pager.is_open:
+            line = await self._keyboard.read()
+            if line.strip() and self._is_for_the_turn(line):
+                self._skip_ahead(line)
+            elif await self._answer(line) == "undone":
+                return False
+        return True
+
+    def _skip_ahead(self, line: str) -> None:
+        self._is_hurried = True
+        self._pager.close()
+        if line.strip() and self._session.people:
+            self._keyboard.keep_for_turn(line)
 
     def _is_for_the_turn(self, line: str) -> bool:
         about_moves = line.strip().lower() in ("hint", "moves")
-        return about_moves or not self._session.is_command(line, self._session.view())
+        return about_moves or not commands.is_command(self._session, line)
+
+    async def _answer(self, line: str) -> str:
+        """Gives the kind of the reply."""
+        session, (cells, rows) = self._session, self._screen.size
+        self._message, kind = [], "note"
+        if line.strip() or session.is_asking:
+            reply = await asyncio.to_thread(commands.answer, session, line, cells)
+            if (kind := reply.kind) == "quit":
+                raise _Leaving
+            lines = (
+                Board(self._moment, self._style, cells).whole() if kind == "table" else reply.lines
+            )
+            is_page = kind in ("page", "table")
+            self._pager.open(lines if is_page else [], cells)
+            self._message = [] if is_page else list(lines)
+        else:
+            self._pager.turn(rows)
+        if kind == "refusal":
+            self._keyboard.clear()  # What was typed ahead counted on this line.
+        if kind == "undone":
+            self._coming.clear()
+            self._moment = session.viewpoint.now()
+        # A remark after the last move must not bring the result back.
+        self._coming += (one for one in session.advance() if kind == "moved" or not one.frame.pause)
+        self._show(self._moment)
+        return kind
 
     async def _hand_over(self) -> None:
         seat = self._table.to_move
         assert seat is not None
-        self._session.viewer = None
-        self._typed.clear()
-        self._message = []
+        self._session.hand_to(None)
+        self._keyboard.clear()
         self._screen.forget()
-        self._frame = self._present()
+        self._message, self._is_handing_over = [], True
         invitation = f"Pass the keyboard to {self._style.names[seat]}, then press Enter."
-        self._page, self._page_top = (
-            [[], *_wrapped(styled(invitation, STRONG), self._screen.size[0])],
-            0,
-        )
-        self._screen.prompt = []
+        self._pager.open([[], styled(invitation, STRONG)], self._screen.size[0])
         self._screen.app.renderer.clear()
-        self._screen.app.invalidate()
-        if (await self._next_line()).strip().lower() in ("quit", "/quit"):
+        self._show(self._session.viewpoint.now())
+        if (await self._keyboard.read()).strip().lower() in ("quit", "/quit"):
             raise _Leaving
         self._screen.forget()
-        self._session.viewer, self._page = seat, ()
-        self._frame = self._present()
+        self._pager.close()
+        self._is_handing_over = False
+        self._session.hand_to(seat)
 
-    def _present(self) -> Frame:
-        view = self._session.view()
-        return Frame.of(view, self._session.story(view))
-
-    def _show(self, frame: Frame) -> None:
-        self._frame = frame
+    def _show(self, moment: Moment) -> None:
+        self._moment = moment
         self._message += self._session.notices()
-        screen, viewer = self._screen, self._session.viewer
-        name = "" if viewer is None else self._style.short_name(viewer)
-        screen.prompt = (
-            styled(f"{name}> ", f"{STRONG} {ACCENT}") if frame.is_asking else styled("  ", DIM)
-        )
-        screen.app.invalidate()
+        name = "" if moment.viewer is None else self._style.short_name(moment.viewer)
+        asking = styled(f"{name}> ", f"{STRONG} {ACCENT}")
+        self._screen.prompt = asking if moment.frame.choice else styled("  ", DIM)
+        self._screen.app.invalidate()
 
     def _footer(self) -> str:
-        if self._session.viewer is None and self._session.must_hand_over:
+        frame = self._moment.frame
+        if self._is_handing_over:
             return ""
-        if self._page:
-            more = self._page_top + self._screen.size[1] < len(self._page)
-            return "Enter shows more" if more else "Enter returns to the table"
-        advice = _WHEN_ASKED if self._frame.is_asking else _WHEN_WAITING
+        if self._pager.has_more(self._screen.size[1]):
+            return "Enter shows more"
+        if frame.pause and self._session.people and not (self._pager.is_open and frame.is_over):
+            return "Enter leaves the table" if frame.is_over else "Enter goes on"
+        if self._pager.is_open:
+            return "Enter returns to the table"
+        advice = _WHEN_ASKED if frame.choice else _WHEN_WAITING
         progress = self._table.preparing
-        return advice if progress is None else f"{advice}   bots warm up {progress:.0%}"
+        return advice if progress is None else f"{advice}   bots {progress:.0%}"
 
-    def _draw(self, cells: int, rows: int) -> Sequence[Line]:
-        if self._page:
-            return self._page[self._page_top :][:rows]
-        return board.draw(self._frame, self._style, cells, rows, self._message)
+    def _draw(self, cells: int, rows: int) -> Block:
+        if self._pager.is_open:
+            return self._pager.shown(rows)
+        return Board(self._moment, self._style, cells).fitted(rows, self._message)
 
     def _complete(self, typed: str) -> list[str]:
-        return completions(typed, self._session.view(), self._style, [*pages.COMMANDS, *EMOTES])
-
-    def _enter(self, line: str) -> None:
-        self._typed.append(line)
-        self._woken.set()
-
-    async def _next_line(self) -> str:
-        while not self._typed:
-            self._woken.clear()
-            await self._woken.wait()
-        return self._typed.popleft()
-
-
-def _wrapped(line: Line, cells: int) -> list[Line]:
-    whole = text.unstyled(line)
-    indent = len(whole) - len(whole.lstrip(" -*"))
-    return text.wrapped(line, cells, min(indent, 8))
+        viewpoint = self._session.viewpoint
+        choice = viewpoint.presenter.frame.choice
+        return completions(typed, viewpoint.view, choice, self._style, commands.WORDS)

@@ -23,7 +23,7 @@ from prompt_toolkit.shortcuts import print_formatted_text
 from prompt_toolkit.styles import Style
 from prompt_toolkit.widgets import CompletionsToolbar
 
-from tabletop_repl.text import DIM, Line, clean
+from tabletop_repl.spans import DIM, Spans, clean
 
 _STYLE = Style.from_dict(
     {
@@ -32,6 +32,9 @@ _STYLE = Style.from_dict(
         "accent": "fg:ansicyan",
         "legal": "fg:ansigreen",
         "back": "fg:ansiblue",
+        "named": "reverse",
+        "chips": "fg:ansiyellow",
+        "badge": "fg:ansimagenta",
         "refusal": "fg:ansiyellow bold",
         "talk": "fg:ansimagenta italic",
         "completion-toolbar": "bg:default fg:ansicyan",
@@ -48,13 +51,13 @@ class Screen(Completer):
 
     def __init__(
         self,
-        draw: Callable[[int, int], Sequence[Line]],
+        draw: Callable[[int, int], Sequence[Spans]],
         enter: Callable[[str], None],
         complete: Callable[[str], list[str]],
         footer: Callable[[], str],
     ) -> None:
         self._draw, self._enter, self._complete = draw, enter, complete
-        self.prompt: Line = []
+        self.prompt: Spans = []
         self._input = BufferControl(self._new_buffer(), [BeforeInput(lambda: _flat([self.prompt]))])
         advice = FormattedTextControl(lambda: [(DIM, footer())])
         parts = HSplit(
@@ -86,7 +89,7 @@ class Screen(Completer):
         self._input.buffer = self._new_buffer()
         self.app.clipboard = type(self.app.clipboard)()
 
-    def print(self, lines: Sequence[Line]) -> None:
+    def print(self, lines: Sequence[Spans]) -> None:
         """Writes to the ordinary screen, where it stays after the game."""
         print_formatted_text(
             FormattedText(_flat(lines)),
@@ -155,7 +158,7 @@ class Screen(Completer):
         return keys
 
 
-def _flat(lines: Sequence[Line]) -> StyleAndTextTuples:
+def _flat(lines: Sequence[Spans]) -> StyleAndTextTuples:
     spans: StyleAndTextTuples = []
     for line in lines:
         spans += [*line, ("", "\n")]

@@ -1,154 +1,182 @@
-"""The list of players, with all that the rules keep for each."""
+"""The list of players: their scores, their read-outs, and whatever cards fit beside them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
 
-import tabletop
-from tabletop_repl import text
-from tabletop_repl.frame import Frame
-from tabletop_repl.scene import Spot
-from tabletop_repl.style import Style, heading
-from tabletop_repl.text import ACCENT, DIM, STRONG, Line, styled
+from tabletop.presentation import Area
+from tabletop_repl import blocks, spans
+from tabletop_repl.moment import Moment
+from tabletop_repl.spans import ACCENT, DIM, STRONG, Block, Spans, styled
+from tabletop_repl.spots import Spots, is_face_down
+from tabletop_repl.style import Style
 
-_WIDEST_CELL = 30
+_WIDEST_CELL = 32
+_LONGEST_UNFOLDED = 5
 _GUTTER = "    "
 
 
 @dataclass(frozen=True)
-class Column:
-    title: str
-    cells: list[Line]  # one a seat
+class _Column:
+    title: Spans
+    cells: list[Spans]  # one a seat
     align: str = ">"
-    zone: str | None = None  # whose cards it shows in full
-
-
-def _value_columns(frame: Frame, style: Style) -> list[Column]:
-    view, columns = frame.view, []
-    if len(set(view.teams)) < view.players:
-        columns.append(Column("Team", [styled(str(team + 1)) for team in view.teams]))
-    if any(frame.scores) or "hands" in view.game.options:
-        columns.append(Column("Score", [styled(str(score), STRONG) for score in frame.scores]))
-    cells: dict[str, list[Line]] = {}
-    for value in view.values:
-        if value.seats and not is_blank(value.value):
-            for seat in value.seats:
-                row = cells.setdefault(value.name, [[] for _ in range(view.players)])
-                row[seat] = style.value(value.kind, value.value, view.teams)
-    return columns + [Column(heading(name), row) for name, row in cells.items()]
-
-
-def is_blank(value: object) -> bool:
-    return value is None or value is False or value in ([], ())
-
-
-def _zone_columns(view: tabletop.View, spots: Sequence[Spot], style: Style) -> list[Column]:
-    """Cards where other players' can be seen and will fit, and otherwise how many there are."""
-    families: dict[str, dict[int, Spot]] = {}
-    for spot in spots:
-        if spot.cards and not spot.index:
-            for seat in spot.seats:
-                families.setdefault(spot.name, {})[seat] = spot
-    columns = []
-    for name, owned in families.items():
-        row = [owned.get(seat, Spot(name)) for seat in range(view.players)]
-        faces = [contents(spot, style) if spot.cards else [] for spot in row]
-        open_to_us = any(spot.face_up and view.seat not in spot.seats for spot in row)
-        if open_to_us and max(map(text.width, faces)) <= _WIDEST_CELL:
-            columns.append(Column(heading(name), faces, "<", name))
-        elif not _repeats_a_value(row, view):
-            counts = [styled(str(len(spot.cards)), "" if spot.cards else DIM) for spot in row]
-            columns.append(Column(heading(name), counts))
-    return columns
-
-
-def _repeats_a_value(row: Sequence[Spot], view: tabletop.View) -> bool:
-    """Whether these are heaps of whole tricks, which a variable already counts."""
-    sizes = [len(spot.cards) for spot in row]
-    counts: dict[str, list[object]] = {}
-    for value in view.values:
-        if value.kind == "number":
-            counts.setdefault(value.name, []).extend(
-                value.value * view.players for _ in value.seats
-            )
-    return any(spot.stacked for spot in row) and sizes in counts.values()
-
-
-def contents(spot: Spot, style: Style) -> Line:
-    """A zone's cards on one line."""
-    size = len(spot.cards)
-    if not size:
-        return styled("empty", DIM)
-    if spot.places:
-        pairs = zip(spot.places, spot.cards, strict=True)
-        return text.joined(styled(f"{place}:", DIM) + style.card(card) for place, card in pairs)
-    if not spot.face_up:
-        return styled(text.counted(size, "card"))
-    if spot.stacked:
-        return style.card(spot.cards[-1]) + (styled(f" ({size})", DIM) if size > 1 else [])
-    return style.cards(spot.cards if spot.ordered else style.sorted(spot.cards))
+    areas: Sequence[Area] = ()  # those that it shows in full
 
 
 class Seats:
-    def __init__(self, frame: Frame, style: Style, cells: int) -> None:
-        self._view, self._style, self._cells = frame.view, style, cells
-        self._to_move = None if frame.paused else frame.view.to_move
-        self._columns = _value_columns(frame, style) + _zone_columns(frame.view, frame.spots, style)
-        self._left_out: list[Column] = []
-        while self._columns and self._width() > cells:
-            self._left_out.insert(0, self._columns.pop())
-        self.zones_shown = {column.zone for column in self._columns if column.zone}
+    def __init__(self, moment: Moment, style: Style, spots: Spots, cells: int) -> None:
+        self._moment, self._style, self._spots, self._cells = moment, style, spots, cells
+        self._everyone = range(moment.players)
+        self._columns = self._scores()
+        self._readouts = self._readout_columns()
+        self._is_aligned = False
+        loose = max(spans.width(self._remarks(seat)) for seat in self._everyone)
+        for column in self._area_columns():
+            self._columns.append(column)
+            # Cards can go in the middle instead, which read-outs cannot.
+            if self._width() + (loose + 2) * (column.align == "<") > cells:
+                self._columns.pop()
+        self._is_aligned = True
+        self._is_aligned = self._width() <= cells
 
-    def lines(self, most: int | None = None) -> list[Line]:
-        """In at most so many lines, by standing side by side and then by leaving players out."""
-        players = self._view.players
-        across = max((self._cells + len(_GUTTER)) // (self._width() + len(_GUTTER)), 1)
-        if most is None:
-            return self._folded(range(players), across if players > 12 else 1) + self._overflow()
-        needed = -(-players // max(min(most - 1, 5), 1))
-        if -(-players // across) < most:
-            lines = self._folded(range(players), min(needed, across))
-            return lines + self._overflow()[: most - len(lines)]
-        shown = self._nearest(max(most - 2, 1) * across)
-        more = f"  and {players - len(shown)} more: type table to see them all"
-        return [*self._folded(shown, across), styled(more, DIM)]
+    def shows(self, area: Area) -> bool:
+        return any(area is one for column in self._columns for one in column.areas)
+
+    def lines(self, most: int | None = None) -> Block:
+        """In about so many lines, by standing side by side and then by leaving players out."""
+        teams = self._team_readouts()
+        return self._players(most and most - len(teams)) + teams
+
+    def _team_readouts(self) -> Block:
+        said: dict[tuple[int, ...], list[Spans]] = {}
+        for readout in self._moment.frame.readouts:
+            if len(readout.seats) > 1:
+                said.setdefault(readout.seats, []).append(self._style.readout(readout))
+        parts = (
+            styled(f"  {self._style.owners(seats)}: ", DIM) + spans.joined(words, "  ")
+            for seats, words in said.items()
+        )
+        return spans.flowed(parts, self._cells, "  ")
+
+    def _players(self, most: int | None) -> Block:
+        players = self._moment.players
+        across = (self._cells + len(_GUTTER)) // (self._width() + len(_GUTTER))
+        across = max(across, 1) if self._is_aligned else 1
+        lines = self._folded(self._everyone, min(-(-players // _LONGEST_UNFOLDED), across))
+        if most is None or len(lines) <= most:
+            return lines
+        if len(lines := self._folded(self._everyone, across)) <= most:
+            return lines
+        for count in range(min(max(most - 2, 1) * across, players - 1), 0, -1):
+            if len(lines := self._folded(self._nearest(count), across)) < most:
+                break
+        return [*lines, styled(f"  and {players - count} more: type table to see them all", DIM)]
+
+    def _scores(self) -> list[_Column]:
+        heading, columns = self._moment.heading, []
+        if len(heading.sides) < self._moment.players:
+            team = {seat: n for n, side in enumerate(heading.sides, 1) for seat in side}
+            numbers = [styled(str(team[seat])) for seat in self._everyone]
+            columns.append(_Column(styled("Team", DIM), numbers))
+        scores = [styled(str(score), STRONG) for score in self._moment.frame.scores]
+        return columns + [_Column(styled(heading.score_name, DIM), scores)] * bool(
+            heading.score_name
+        )
+
+    def _readout_columns(self) -> list[_Column]:
+        rows: dict[str, list[Spans]] = {}
+        for readout in self._moment.frame.readouts:
+            if len(readout.seats) == 1:
+                seat = readout.seats[0]
+                row = rows.setdefault(readout.name, [[] for _ in self._everyone])
+                row[seat] = spans.joined([row[seat], self._style.readout(readout)], "  ")
+        # Those that only some have share the last column, so that a lone badge leaves no gap.
+        common = [row for row in rows.values() if all(row)]
+        rare = [row for row in rows.values() if not all(row)]
+        last = [[spans.joined(cells, "  ") for cells in zip(*rare, strict=True)]] if rare else []
+        return [_Column([], row, "<") for row in common + last]
+
+    def _area_columns(self) -> list[_Column]:
+        """How many cards each has, or the cards themselves where another's can be seen."""
+        families: dict[tuple[str, str], list[Area]] = {}
+        for area in self._moment.frame.areas:
+            if area.seats and _is_one_heap(area):
+                families.setdefault((area.name, str(area.label)), []).append(area)
+        columns = []
+        for family in families.values():
+            others = [area for area in family if self._moment.viewer not in area.seats]
+            column = self._faces(family) if not all(map(_says_only_its_size, others)) else None
+            counted = [area for area in family if _says_only_its_size(area)]
+            if column or (counted and any(area.spots[0].size for area in family)):
+                columns.append(column or self._sizes(family))
+        return sorted(columns, key=lambda column: column.align == "<")
+
+    def _faces(self, family: list[Area]) -> _Column | None:
+        shown = {seat: area.spots[0] for area in family for seat in area.seats}
+        cells = [
+            spans.joined([self._spots.line(spot), *self._spots.key([spot])], "  ")
+            if (spot := shown.get(seat)) and (spot.size or spot.note)
+            else []
+            for seat in self._everyone
+        ]
+        title = self._style.words(family[0].label, DIM)
+        return _Column(title, cells, "<", family) if blocks.width(cells) <= _WIDEST_CELL else None
+
+    def _sizes(self, family: list[Area]) -> _Column:
+        sizes = {seat: area.spots[0].size for area in family for seat in area.seats}
+        cells = [
+            styled(str(sizes.get(seat, 0)), DIM * (not sizes.get(seat))) for seat in self._everyone
+        ]
+        title = self._style.words(family[0].label, DIM)
+        return _Column(title, cells, ">", list(filter(_says_only_its_size, family)))
 
     def _nearest(self, count: int) -> list[int]:
         """The viewer, and the players on either side of the turn."""
-        view = self._view
-        first = (view.to_move or 0) - count // 2
-        seats = [(first + step) % view.players for step in range(min(count, view.players))]
-        if view.seat is not None and view.seat not in seats:
-            seats = [view.seat, *seats[1:]]
+        moment = self._moment
+        first = (moment.frame.to_move or 0) - count // 2
+        seats = [(first + step) % moment.players for step in range(count)]
+        if moment.viewer is not None and moment.viewer not in seats:
+            seats = [moment.viewer, *seats[1:]]
         return seats
 
     def _width(self) -> int:
-        return text.width(self._block(range(self._view.players))[0])
+        columns = self._columns + self._readouts * self._is_aligned
+        names = blocks.width([self._name(seat) for seat in self._everyone])
+        return names + sum(2 + blocks.width([one.title, *one.cells]) for one in columns)
 
-    def _overflow(self) -> list[Line]:
-        lines = []
-        for column in self._left_out:
-            if column.zone is None:
-                named = zip(self._style.names, column.cells, strict=True)
-                parts = [styled(f"{name} ") + cell for name, cell in named if cell]
-                lines += text.flowed([styled(column.title, DIM), *parts], self._cells, "  ", 2)
-        return lines
+    def _remarks(self, seat: int) -> Spans:
+        return spans.joined((column.cells[seat] for column in self._readouts), "  ")
 
-    def _folded(self, seats: Sequence[int], across: int) -> list[Line]:
-        titles, *rows = self._block(seats)
+    def _folded(self, seats: Sequence[int], across: int) -> Block:
+        columns = self._columns + self._readouts * self._is_aligned
+        table = [[[], *(column.title for column in columns)]]
+        table += [[self._name(seat), *(column.cells[seat] for column in columns)] for seat in seats]
+        titles, *lines = spans.tabulated(table, ["<", *(column.align for column in columns)])
+        rows = [self._row(seat, line) for seat, line in zip(seats, lines, strict=True)]
         down = -(-len(rows) // across)
-        blocks = [[titles, *rows[at : at + down]] for at in range(0, len(rows), down)]
-        return [text.joined(filter(None, row), _GUTTER) for row in zip_longest(*blocks)]
+        parts = (rows[at : at + down] for at in range(0, len(rows), down))
+        folds = [[titles, *(line for row in part for line in row)] for part in parts]
+        return blocks.side_by_side(folds, _GUTTER)
 
-    def _block(self, seats: Sequence[int]) -> list[Line]:
-        rows = [[[], *(styled(column.title, DIM) for column in self._columns)]]
-        rows += [[self._name(seat), *(c.cells[seat] for c in self._columns)] for seat in seats]
-        return text.tabulated(rows, ["<", *(column.align for column in self._columns)])
+    def _row(self, seat: int, line: Spans) -> Block:
+        remarks = [] if self._is_aligned else [one.cells[seat] for one in self._readouts]
+        lines = spans.flowed([line, *filter(None, remarks)], self._cells, "  ", 4)
+        is_out = any(one.role == "out" and seat in one.seats for one in self._moment.frame.readouts)
+        return [spans.restyled(line, DIM) for line in lines] if is_out else lines
 
-    def _name(self, seat: int) -> Line:
-        to_move = seat == self._to_move
+    def _name(self, seat: int) -> Spans:
+        to_move = seat == self._moment.frame.to_move
         name = self._style.short_name(seat)
         line = styled(f"{self._style.drawn('▸') if to_move else ' '} {name}", ACCENT * to_move)
-        return line + styled(" (you)", DIM) if seat == self._view.seat else line
+        return line + styled(" (you)", DIM) if seat == self._moment.viewer else line
+
+
+def _is_one_heap(area: Area) -> bool:
+    is_heap = area.role in ("hand", "fan", "row", "stack", "melds") and len(area.spots) == 1
+    return is_heap and not area.spots[0].label
+
+
+def _says_only_its_size(area: Area) -> bool:
+    return is_face_down(area.spots[0]) and not area.spots[0].note

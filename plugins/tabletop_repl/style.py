@@ -1,15 +1,27 @@
-"""How cards, players and values are written on this terminal."""
+"""How cards, words and read-outs are written on this terminal."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-import tabletop
 from tabletop import Card
-from tabletop_repl.text import DIM, Line, clean, clipped, joined, listed, styled, unstyled
+from tabletop.presentation import Area, Presenter, Readout, Text
+from tabletop_repl.spans import (
+    BACK,
+    BADGE,
+    CHIPS,
+    DIM,
+    Spans,
+    clean,
+    clipped,
+    listed,
+    styled,
+    unstyled,
+)
 
-_COLOURS = {
+# Any other ink, black included, is the terminal's own, which shows on any background.
+_INKS = {
     "red": "ansibrightred",
     "green": "ansigreen",
     "blue": "ansibrightblue",
@@ -18,85 +30,79 @@ _COLOURS = {
     "orange": "ansiyellow",
     "purple": "ansimagenta",
 }
-_SUIT_COLOURS = ("ansiyellow", "ansibrightred", "ansibrightblue", "ansigreen", "ansimagenta")
-_DRAWING = "╭─┬╮│╰┴╯▒▸·"
-_ASCII = str.maketrans(_DRAWING, "+-++|+++#>-")
+_DRAWING = "╭─┬╮│╰┴╯▒▸▾·●○◎━"
+_ASCII = str.maketrans(_DRAWING, "+-++|+++#>v-@o$=")
+_TAG_SIGNS = "*~%&"
 _LONGEST_NAME = 16
 
 
 class Style:
     """With no `encoding`, it keeps to letters, which a screen reader can say."""
 
-    def __init__(self, game: tabletop.Game, names: Sequence[str], encoding: str | None) -> None:
+    def __init__(self, presenter: Presenter, names: Sequence[str], encoding: str | None) -> None:
         self.names = [clean(name) for name in names]
-        self.by_rank = False
-        self._suits = game.deck.suits if game.deck else ()
+        self.face = presenter.face
+        self._signs: dict[str, str] = {}
         self._draws = _can_write(_DRAWING, encoding)
-        self._symbols = _can_write("".join(suit.symbol for suit in self._suits), encoding)
-        self._ranks = {rank: n for n, rank in enumerate(game.deck.ranks if game.deck else ())}
+        self._suit_names = {one.symbol: one.name for one in presenter.suits if one.symbol}
+        self._symbols = _can_write("".join(self._suit_names), encoding)
 
     def drawn(self, glyphs: str) -> str:
         return glyphs if self._draws else glyphs.translate(_ASCII)
 
-    def card(self, card: Card | None) -> Line:
+    def sign(self, tag: str) -> str:
+        """A tag keeps its sign for the whole game."""
+        if not tag:
+            return ""
+        return self._signs.setdefault(tag, _TAG_SIGNS[len(self._signs) % len(_TAG_SIGNS)])
+
+    def card(self, card: Card | None) -> Spans:
+        """In a form that can be typed back."""
         if card is None:
-            return [("class:back", self.drawn("▒▒"))]
-        suit = card.suit
-        if self._symbols and suit and card.code == card.rank.code + suit.code:
-            return styled(card.rank.code + suit.symbol, self._colour(card))
-        return styled(card.code, self._colour(card))
+            return [(BACK, self.drawn("▒▒"))]
+        face = self.face(card)
+        ink = face.ink if re.fullmatch(r"#[0-9a-f]{6}", face.ink) else _INKS.get(face.ink)
+        symbol = face.suit.symbol if face.suit and self._symbols else ""
+        is_regular = card.suit is not None and card.code == face.index + card.suit.code
+        written = face.index + symbol if symbol and is_regular else card.code
+        return styled(written, f"fg:{ink}" if ink else "")
 
-    def cards(self, cards: Iterable[Card | None]) -> Line:
-        return joined(map(self.card, cards))
+    def words(self, words: Text, emphasis: str = "") -> Spans:
+        line: Spans = []
+        for token in words:
+            line += self.card(token) if isinstance(token, Card) else styled(str(token), emphasis)
+        return line
 
-    def sorted(self, cards: Iterable[Card | None]) -> list[Card | None]:
-        def key(card: Card | None) -> tuple[int, int]:
-            if card is None:
-                return -1, -1
-            return self._ranks.get(card.rank, 0) if self.by_rank else 0, card.order
+    def label(self, words: Text) -> Spans:
+        """A spot's label. One that is a suit's symbol needs the suit's name where symbols fail."""
+        name = None if self._symbols else self._suit_names.get(str(words))
+        return styled(name, DIM) if name else self.words(words, DIM)
 
-        return sorted(cards, key=key)
+    def readout(self, readout: Readout) -> Spans:
+        if readout.role == "chips":
+            return styled(self.drawn("◎ "), CHIPS) + self.words(readout.text, CHIPS)
+        if readout.role == "text":
+            return self.words(readout.text)
+        return [(BADGE, "("), *self.words(readout.text, BADGE), (BADGE, ")")]
+
+    def title(self, area: Area, viewer: int | None) -> str:
+        """An area's label, with its owners."""
+        label = str(area.label)
+        if not area.seats:
+            return label
+        is_own = area.seats == (viewer,)
+        owners = listed(["you" if seat == viewer else self.names[seat] for seat in area.seats])
+        # The label of a mere heap need not be a noun: "Captured".
+        if area.role in ("fan", "row", "stack", "trick") or len(area.seats) > 1:
+            return f"{label} ({owners})".strip()
+        owner = "Your" if is_own else f"{owners}'s"
+        return f"{owner} {label[:1].lower()}{label[1:]}".strip()
 
     def short_name(self, seat: int) -> str:
         return unstyled(clipped(styled(self.names[seat]), _LONGEST_NAME))
 
     def owners(self, seats: Sequence[int]) -> str:
         return listed([self.names[seat] for seat in seats])
-
-    def value(self, kind: str | None, value: object, teams: Sequence[int]) -> Line:
-        """A variable's value, or a move's argument."""
-        if isinstance(value, Card):
-            return self.card(value)
-        if isinstance(value, list | tuple):
-            return self.cards(value)
-        if value is None:
-            return styled("-", DIM)
-        if isinstance(value, bool):
-            return styled("yes" if value else "no")
-        if kind == "player" and isinstance(value, int):
-            return styled(self.names[value])
-        if kind == "team" and isinstance(value, int):
-            return styled(self.owners([seat for seat, team in enumerate(teams) if team == value]))
-        return styled(str(value))
-
-    def _colour(self, card: Card) -> str:
-        colour = str(card.attributes.get("colour", card.attributes.get("color", ""))).lower()
-        if re.fullmatch(r"#[0-9a-f]{6}", colour):
-            return f"fg:{colour}"
-        if colour in _COLOURS:
-            return f"fg:{_COLOURS[colour]}"
-        if colour or card.suit not in self._suits:
-            return ""  # Black is the terminal's own ink, which shows on any background.
-        return f"fg:{_SUIT_COLOURS[self._suits.index(card.suit) % len(_SUIT_COLOURS)]}"
-
-
-def spoken(name: str) -> str:
-    """A name from the rules as words: `side_pot[2]` is `side pot 2`."""
-    return clean(re.sub(r"[_\[]", " ", name).replace("]", ""))
-
-
-def heading(name: str) -> str:
-    return spoken(name).capitalize()
 
 
 def _can_write(text: str, encoding: str | None) -> bool:

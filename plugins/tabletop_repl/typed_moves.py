@@ -1,31 +1,105 @@
-"""From a typed line to the moves that it means, and from half a line to how it could go on."""
+"""From a typed line to the moves that it means."""
 
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import tabletop
 from tabletop import Card
-from tabletop_repl.move_summary import spelt
+from tabletop.presentation import Presenter, Selection
+from tabletop_repl import choices
+from tabletop_repl.card_names import cards_named
+from tabletop_repl.spans import ACCENT, Spans, counted, joined, listed, styled, unstyled
 from tabletop_repl.style import Style
-from tabletop_repl.text import counted
 
 _CARD_PHRASE = re.compile(r"[^\s,]+\s+of\s+[^\s,]+|[^\s,]+", re.IGNORECASE)
-_MOST_NUMBERS_OFFERED = 20
 
 
-def moves_in(line: str, view: tabletop.View, style: Style) -> list[str]:
-    """One move, or a move for each of several cards. Raises `IllegalMove`."""
+@dataclass(frozen=True)
+class Selected:
+    """Cards, and each move that they could stand for."""
+
+    cards: Sequence[Card]
+    selections: Sequence[Selection]
+
+
+def meaning_of(
+    line: str, view: tabletop.View, presenter: Presenter, style: Style
+) -> list[str] | Selected:
+    """One move, a move for each of several cards, or a selection. Raises `IllegalMove`."""
     try:
         return [view.parse(line)]
     except tabletop.IllegalMove:
+        verb, cards = _verb_and_cards(line, view, presenter)
+        if selections := presenter.selections_of(cards):
+            fitting = [one for one in selections if verb in _verbs_of(one)]
+            return Selected(cards, fitting or selections)
         if (numbered := _with_seats(line, view, style)) != line:
             return [view.parse(numbered)]
+        if move := _move_with_its_note(cards, presenter):
+            return [move]
+        if view.remaining == 1:
+            _refuse_selection(cards, view, presenter, style)
         if pieces := _several_cards(line, view):
             return pieces
         raise
+
+
+def spelt(move: tabletop.Move, style: Style) -> list[str]:
+    """The words of a move, as a person would type them."""
+    words = [move.verb]
+    for kind, value in zip(move.kinds, move.args, strict=True):
+        if kind == "player" and isinstance(value, int):
+            value = style.names[value]
+        words.append(str(value).lower() if value is None or kind == "truth" else str(value))
+    return words
+
+
+def shown(move: tabletop.Move, style: Style) -> Spans:
+    words = zip((None, *move.args), spelt(move, style), strict=True)
+    return joined(style.card(a) if isinstance(a, Card) else styled(w, ACCENT) for a, w in words)
+
+
+def _verbs_of(selection: Selection) -> list[str]:
+    return [
+        word.lower() for word in ((selection.move or "").partition(" ")[0], selection.then) if word
+    ]
+
+
+def _verb_and_cards(line: str, view: tabletop.View, presenter: Presenter) -> tuple[str, list[Card]]:
+    choice, deck = presenter.frame.choice, view.game.deck
+    verbs = {move.verb.lower() for move in view.legal_moves()}
+    verbs.update(*map(_verbs_of, choice.selections if choice else ()))
+    first, _, rest = line.partition(" ")
+    verb = first.lower() if first.lower() in verbs else ""
+    return verb, cards_named(rest if verb else line, deck.cards if deck else ())
+
+
+def _move_with_its_note(cards: list[Card], presenter: Presenter) -> str | None:
+    """A card may be typed with all that its note names, though the rules leave no choice there."""
+    for branch in choices.card_branches(presenter.frame.choice) if cards[1:] else ():
+        named = [token for token in (branch.card, *branch.note) if isinstance(token, Card)]
+        if branch.move and sorted(named) == sorted(cards):
+            return branch.move
+    return None
+
+
+def _refuse_selection(
+    cards: list[Card], view: tabletop.View, presenter: Presenter, style: Style
+) -> None:
+    """Says why cards make no selection, where the choice takes any."""
+    choice = presenter.frame.choice
+    takes_one = any(move.kinds[:1] == ("card",) for move in view.legal_moves())
+    if not (cards and choice and choice.selections) or (takes_one and len(cards) == 1):
+        return
+    if counts := sorted({one.count for one in choice.selections if one.admits(cards)}):
+        sizes = " or ".join(map(str, counts))
+        raise tabletop.IllegalMove(f"That is only part of a move, which takes {sizes} cards.")
+    names = listed([unstyled(style.card(card)) for card in cards])
+    verb = "do" if cards[1:] else "does"
+    raise tabletop.IllegalMove(f"{names} {verb} not make a move now.")
 
 
 def _with_seats(line: str, view: tabletop.View, style: Style) -> str:
@@ -72,39 +146,3 @@ def _several_cards(line: str, view: tabletop.View) -> list[str]:
     if len(pieces) > view.remaining:
         raise tabletop.IllegalMove(f"Choose only {counted(view.remaining, 'card')} now.")
     return pieces
-
-
-def completions(text: str, view: tabletop.View, style: Style, commands: Iterable[str]) -> list[str]:
-    """The words that could stand in place of the last, unfinished one of `text`."""
-    *done, start = re.split(r"[\s,]+", text.lstrip().lower())
-    moves = view.legal_moves()
-    if view.remaining > 1 and all(tuple(move.kinds) == ("card",) for move in moves):
-        words = _next_cards(done, view)
-    else:
-        forms = [" ".join(spelt(move, style)).split() for move in moves]
-        forms += [form[1:] for form in forms]
-        words = [
-            form[len(done)]
-            for form in forms
-            if len(form) > len(done) and [word.lower() for word in form[: len(done)]] == done
-        ]
-    if not done:
-        words += commands
-    words = [word for word in dict.fromkeys(words) if word.lower().startswith(start)]
-    numbers = [word for word in words if word.isdecimal()]
-    if len(numbers) > _MOST_NUMBERS_OFFERED:
-        between = set(numbers[1:-1])
-        words = [word for word in words if word not in between]
-    return words
-
-
-def _next_cards(done: list[str], view: tabletop.View) -> list[str]:
-    moves = view.legal_moves()
-    verbs = list(dict.fromkeys(move.verb for move in moves))
-    chosen = Counter(word for word in done if word not in verbs)
-    if chosen.total() >= view.remaining:
-        return []
-    held = Counter(card for zone in view.zones if view.seat in zone.seats for card in zone.cards)
-    cards = [arg for move in moves for arg in move.args if isinstance(arg, Card)]
-    left = [card.code for card in cards if chosen[card.code.lower()] < max(held[card], 1)]
-    return left if done else verbs + left

@@ -6,6 +6,7 @@ import sys
 import time
 
 import pytest
+from terminal_screens import SMALL
 
 import tabletop
 
@@ -86,6 +87,7 @@ SEATS = "human:Tom & <b>,random,random,random"
 GAME = ("black_maria", "--seats", SEATS, "--seed", "3")
 
 
+@pytest.mark.slow
 def test_a_whole_game_pasted_at_once_ends_with_the_stakes_and_the_winner(play):
     table, moves = rehearse(SEATS.split(","), 3, target=60, stake=5)
     terminal = play(*GAME, "--option", "target=60", "--option", "stake=5")
@@ -95,6 +97,8 @@ def test_a_whole_game_pasted_at_once_ends_with_the_stakes_and_the_winner(play):
     view = table.view(None)
     winners = " and ".join(table.seats[seat].name for seat in view.winners)
     terminal.see(f"Game over. {re.escape(winners)} win")
+    terminal.see("^Enter leaves the table")
+    terminal.enter()
     terminal.see("Total +" + " +".join(map(str, view.scores)))
     terminal.see(" pays ")
     assert terminal.status() == 0
@@ -120,7 +124,8 @@ def test_keys_commands_and_leaving(play):
     assert not COLOUR.search(terminal.raw)
 
 
-def test_a_finished_trick_stays_until_enter(play):
+@pytest.mark.slow
+def test_a_finished_trick_is_shown_whole(play):
     _, moves = rehearse(SEATS.split(","), 3, hands=1)
     terminal = play(*GAME)
     terminal.see("Choose 3")
@@ -128,7 +133,7 @@ def test_a_finished_trick_stays_until_enter(play):
     terminal.see("Your move: play")
     terminal.enter("pace 0.3")
     terminal.enter(moves[3])
-    terminal.see(r"^Trick +(│...│ *){4}\n.*\n.*\*\w")
+    terminal.see(r"^Trick +(│...│ *){4}")
     terminal.enter()
     terminal.see("Your move: play")
 
@@ -163,3 +168,51 @@ def test_a_dumb_terminal_gets_no_escapes(play):
     terminal.see("tabletop resume")
     assert terminal.status() == 0
     assert "\x1b" not in terminal.raw
+
+
+RESULTS = (str(SMALL / "two_results.rules"), "--seed", "1", "--seats")
+
+
+def test_a_result_stays_until_a_line_is_entered(play):
+    terminal = play(*RESULTS, "human:Ann,random")
+    terminal.see("Your move: begin")
+    terminal.enter("resign")
+    terminal.see(r"resign\? \(y/n\)")
+    terminal.enter("n")
+    terminal.see("No move is made")
+    terminal.child.send("begin\r\r\r")
+    terminal.see(r"(?s)The first result.*Enter goes on")
+    time.sleep(0.3)
+    assert "second result" not in terminal.see("Enter goes on").string
+    terminal.enter("carry_on")
+    terminal.see(r"(?s)The second result.*Enter goes on")
+    terminal.enter("score")
+    terminal.see("The highest score wins")
+    terminal.enter()
+    terminal.see(r"(?s)Game over\. Ann wins.*That is all.*Enter leaves the table")
+    terminal.enter("undo")
+    terminal.see("Your move: carry_on")
+    terminal.enter("carry_on")
+    terminal.see("Enter leaves the table")
+    terminal.enter()
+    terminal.see(r"Total +2 +0")
+    assert terminal.status() == 0
+
+
+def test_a_table_of_bots_never_waits(play):
+    terminal = play(*RESULTS, "random,random")
+    terminal.see(r"^Game over\.")
+    assert terminal.status() == 0
+
+
+@pytest.mark.slow
+def test_a_long_result_is_read_a_screen_at_a_time(play):
+    terminal = play(str(SMALL / "crowded.rules"), "--seats", "human" + ",random" * 7)
+    terminal.see("type table")
+    terminal.enter("wait")
+    for last in (21, 43):
+        terminal.see(f"(?s)number {last},.*Enter shows more")
+        terminal.enter()
+    terminal.see("(?s)number 60,.*Enter leaves the table")
+    terminal.enter()
+    assert terminal.status() == 0

@@ -5,17 +5,24 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from wcwidth import wcwidth
 
 Span = tuple[str, str]  # an emphasis, and its text
-Line = list[Span]
+Spans = list[Span]  # one line
+Block = list[Spans]  # several, one above another
 
 DIM = "class:dim"
 STRONG = "class:strong"
 ACCENT = "class:accent"
 REFUSAL = "class:refusal"
 TALK = "class:talk"
+LEGAL = "class:legal"
+NAMED = "class:named"
+BACK = "class:back"
+CHIPS = "class:chips"
+BADGE = "class:badge"
 
 _UNSAFE = {"Cc", "Cf", "Cs", "Co", "Zl", "Zp"}
 
@@ -28,38 +35,45 @@ def clean(text: str) -> str:
     return "".join(c for c in spaced if unicodedata.category(c) not in _UNSAFE)
 
 
-def styled(text: str, emphasis: str = "") -> Line:
-    return [(emphasis, clean(text))]
+def styled(text: str, emphasis: str = "") -> Spans:
+    return [(emphasis, clean(text))] if text else []
 
 
-def restyled(line: Line, emphasis: str) -> Line:
+def restyled(line: Spans, emphasis: str) -> Spans:
     return [(f"{own} {emphasis}", text) for own, text in line]
 
 
-def unstyled(line: Line) -> str:
+def unstyled(line: Spans) -> str:
     return "".join(text for _, text in line)
 
 
-def width(line: Line) -> int:
+def width(line: Spans) -> int:
     text = unstyled(line)
-    return len(text) if text.isascii() else sum(max(wcwidth(c), 0) for c in text)
+    return len(text) if text.isascii() else _cells(text)
 
 
-def joined(parts: Iterable[Line], gap: str = " ") -> Line:
-    line: Line = []
+@lru_cache(maxsize=4096)
+def _cells(text: str) -> int:
+    return sum(max(wcwidth(character), 0) for character in text)
+
+
+def joined(parts: Iterable[Spans], gap: str = " ") -> Spans:
+    line: Spans = []
     for part in parts:
         if part:
             line += [("", gap), *part] if line else part
     return line
 
 
-def padded(line: Line, cells: int, align: str = "<") -> Line:
+def padded(line: Spans, cells: int, align: str = "<") -> Spans:
     spare = max(cells - width(line), 0)
     left = {"<": 0, "^": (spare + 1) // 2, ">": spare}[align]
     return [("", " " * left), *line, ("", " " * (spare - left))]
 
 
-def _split(line: Line, cells: int) -> tuple[Line, Line]:
+def _split(line: Spans, cells: int) -> tuple[Spans, Spans]:
+    if width(line) <= cells:
+        return line, []
     for n, (emphasis, text) in enumerate(line):
         for at, character in enumerate(text):
             cells -= max(wcwidth(character), 0)
@@ -68,17 +82,17 @@ def _split(line: Line, cells: int) -> tuple[Line, Line]:
     return line, []
 
 
-def clipped(line: Line, cells: int) -> Line:
+def clipped(line: Spans, cells: int) -> Spans:
     if width(line) <= cells:
         return line
     return [*_split(line, cells - 2)[0], (DIM, ".."[:cells])]
 
 
-def flowed(parts: Iterable[Line], cells: int, gap: str = " ", indent: int = 0) -> list[Line]:
+def flowed(parts: Iterable[Spans], cells: int, gap: str = " ", indent: int = 0) -> Block:
     """As many parts on each line as fit. A part is broken only if no line could hold it."""
-    lines: list[Line] = []
+    lines: Block = []
     used = 0
-    margin: Line = [("", " " * indent)]
+    margin: Spans = [("", " " * indent)]
     for part in parts:
         size = width(part)
         if lines and used + len(gap) + size <= cells:
@@ -91,11 +105,11 @@ def flowed(parts: Iterable[Line], cells: int, gap: str = " ", indent: int = 0) -
     return lines
 
 
-def wrapped(line: Line, cells: int, indent: int = 0) -> list[Line]:
+def wrapped(line: Spans, cells: int, indent: int = 0) -> Block:
     """A line broken at its spaces."""
     cells = max(cells, 2)
     indent = min(indent, cells - 2)
-    lines: list[Line] = []
+    lines: Block = []
     while True:
         head, rest = _split(line, cells)
         if not rest:
@@ -111,7 +125,7 @@ def wrapped(line: Line, cells: int, indent: int = 0) -> list[Line]:
         line = [("", " " * indent), (rest[0][0], rest[0][1].lstrip()), *rest[1:]]
 
 
-def tabulated(rows: Sequence[Sequence[Line]], aligns: Sequence[str], gap: str = "  ") -> list[Line]:
+def tabulated(rows: Sequence[Sequence[Spans]], aligns: Sequence[str], gap: str = "  ") -> Block:
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
     return [
         joined((padded(*cell) for cell in zip(row, widths, aligns, strict=True)), gap)
