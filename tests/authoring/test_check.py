@@ -9,6 +9,7 @@ from paths import ROOT
 from small_games import SAMPLER, rules_file
 
 from tabletop.authoring.ruleset_check import RulesetCheck
+from tabletop.testing import check_game
 
 HEAD = """\
 game "Faulty"
@@ -191,9 +192,46 @@ def test_a_library_is_checked_for_syntax_names_and_types(tmp_path, cli, is_used)
     assert cli("check", tmp_path / "user.rules").err.count("--> " + str(library)) == 3 * is_used
 
 
+def test_a_show_in_a_library_is_a_fault_only_if_it_fits_no_game(tmp_path, cli):
+    (tmp_path / "lib").mkdir()
+    library = rules_file(tmp_path / "lib", "var pot = 0\nshow pot as chips\n", name="pots")
+    rules_file(tmp_path, SAMPLER, "use pots\nvar pot: suit\n", name="odd")
+    assert "`chips` shows a number" in cli("check", library).err
+    rules_file(tmp_path, SAMPLER, "use pots\n", name="user")
+    assert cli("check", library).status == 0
+
+
+def test_a_faulty_show_fails_the_checks(tmp_path, cli):
+    path = rules_file(tmp_path, SAMPLER, "show tabel as row\n")
+    ran = cli("check", path)
+    assert (ran.status, "did you mean `table`?" in ran.err) == (1, True)
+    with pytest.raises(AssertionError, match="did you mean `table`"):
+        check_game(path)
+
+
 def test_a_deck_is_checked_as_a_deck(tmp_path, cli):
     ran = cli("check", ROOT / "rulesets/decks/french.yaml")
     assert (ran.status, "a sound deck of 52 cards" in ran.out) == (0, True)
     (tmp_path / "odd.yaml").write_text("siuts: []\n")
     ran = cli("check", tmp_path / "odd.yaml")
     assert (ran.status, "odd.yaml:1:1" in ran.err) == (1, True)
+
+
+def test_a_show_that_faults_only_in_play_is_reported(cli, tmp_path):
+    path = tmp_path / "game.rules"
+    rules = "rules:\n    repeat 3:\n        ask seat(0) to go\n        left -= 1\n"
+    shown = 'highest score wins\nreadout share "{12 / left}"\n'
+    path.write_text(f'game "T"\nplayers 2\nvar left = 2, seen by all\n{rules}{shown}')
+    checked = cli("check", path)
+    assert checked.status == 1
+    assert "game.rules:9" in checked.out + checked.err
+    assert "after 2 moves" in checked.out + checked.err
+
+
+def test_a_slip_in_a_show_stops_play_before_anything_is_saved(cli, tmp_path):
+    path, save = tmp_path / "game.rules", tmp_path / "save.jsonl"
+    rules = "rules:\n    ask seat(0) to go\nhighest score wins\n"
+    path.write_text(f'game "T"\nplayers 2\n{rules}show scor "Chips"\n')
+    played = cli("play", path, "--seats", "human,random", "--save", save)
+    assert (played.status, save.exists()) == (1, False)
+    assert "did you mean `score`" in played.err

@@ -26,7 +26,7 @@ class Plan(NamedTuple):
     is_declared: bool = False
 
 
-class Layout:
+class Roles:
     def __init__(self, program: Program, declared: Declared) -> None:
         self._program, self._declared = program, declared
         self.zones: dict[Zone, Plan] = {}  # without those that lie beneath others
@@ -103,6 +103,13 @@ class Layout:
             return Plan("dealer" if variable.name == "dealer" else "badge")
         is_money = variable.name in _MONEY and variable.type.kind == "number"
         return Plan("chips" if is_money else "text")
+
+    def is_heap(self, cell: int) -> bool:
+        """Whether a zone is one where cards are put out of the way."""
+        return self.plans[cell].role in ("stack", "nothing")
+
+    def holds_tricks(self, zone: Zone) -> bool:
+        return self.plans[zone.base].role == "trick" or (zone.name == "trick" and not zone.per)
 
     def usual_click(self, verb: str, parameters: int) -> int | None:
         """The zone that stands for a move with no arguments."""
