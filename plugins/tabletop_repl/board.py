@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 from tabletop.presentation import Area
@@ -18,7 +19,7 @@ from tabletop_repl.style import Style
 
 MORE = "There is more than fits here: type table to see it all."
 _FEWEST_SEAT_ROWS = 4
-_CROWD = 10  # rows of seats, past which players are left out before cards shrink
+_ROWS_FOR_THE_REST = 10
 _MOST_OWN_LINES = 5
 _AIRY_LOG = 5
 _HEAPS = ("stack", "row", "fan")
@@ -70,8 +71,9 @@ class Board:
         moment, style, cells = self._moment, self._style, self._cells
         said = [part for line in message for part in spans.wrapped(line, cells, 2)]
         own_lines = min(talk.own_lines(moment, style, cells), _MOST_OWN_LINES)
+        seat_rows = self._seat_rows(rows)
         for size, is_roomy in self._attempts():
-            top = self._top(size, max(rows - 12, _CROWD))
+            top = self._top(size, seat_rows)
             cards = self._middle(size) + self._own(size)
             words = self._result(is_roomy) or talk.question(moment, style, cells, size.offer_rows)
             log_rows = 0 if moment.frame.pause else 1 + max(size.log_rows, own_lines)
@@ -84,6 +86,12 @@ class Board:
         if len(lines) > rows:
             lines = [styled(MORE, DIM), *lines[len(lines) - rows + 1 :]]
         return [spans.clipped(line, cells) for line in lines]
+
+    def _seat_rows(self, rows: int) -> int:
+        """Cards shrink so that every player is listed, unless there are too many for that anyway."""
+        most = max(rows - _ROWS_FOR_THE_REST, _FEWEST_SEAT_ROWS)
+        is_crowd = self._seats is not None and not self._seats.fit_in(most)
+        return max(most * 2 // 3, _FEWEST_SEAT_ROWS) if is_crowd else most
 
     def _attempts(self) -> list[tuple[_Size, bool]]:
         """A result keeps a line for each sentence for as long as the cards can shrink instead."""
@@ -145,14 +153,17 @@ class Board:
                 is_laid_out = area.role in ("grid", "dice", "columns")
                 is_boxed = size.others or (size.own and (is_asked or (is_mine and is_laid_out)))
                 owned.append((not is_mine, self._drawn(n, is_boxed, size.is_upright)))
+        shared.sort(key=lambda pair: (len(pair[1]) > 1, pair[0]))
+        owned.sort(key=lambda pair: pair[0])
         return self._packed(shared, size.middle) + self._packed(owned, False)
 
     def _packed(self, ranked: list[tuple[bool, Block]], is_inset: bool) -> Block:
         """Single lines go apart from taller blocks, beside which they would be hard to find."""
-        drawn = [block for _, block in sorted(ranked, key=lambda pair: pair[0])]
-        low, tall = ([one for one in drawn if (len(one) > 1) == want] for want in (False, True))
-        lines = blocks.packed(tall, self._cells, _GAP)
-        return blocks.packed(low, self._cells, _GAP) + (self._inset(lines) if is_inset else lines)
+        lines = []
+        for is_tall, same in groupby((block for _, block in ranked), lambda block: len(block) > 1):
+            packed = blocks.packed(same, self._cells, _GAP)
+            lines += self._inset(packed) if is_tall and is_inset else packed
+        return lines
 
     def _inset(self, lines: Block) -> Block:
         """Heaps that are named beneath line up with the cards that are named to their left."""

@@ -49,7 +49,7 @@ def _command(session: Session, word: str, rest: str, cells: int | None) -> Reply
     viewpoint, style = session.viewpoint, session.style
     match word:
         case "help":
-            return Reply("page", pages.help_page())
+            return Reply("page", pages.help_page(has_marks=cells is not None))
         case "rules":
             return Reply(
                 "page", pages.rules_page(viewpoint.heading.title, viewpoint.presenter.rules)

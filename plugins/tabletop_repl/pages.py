@@ -31,7 +31,11 @@ COMMANDS = {
 }
 
 
-def help_page() -> Block:
+def help_page(has_marks: bool) -> Block:
+    marks = [
+        styled("Marks", STRONG),
+        styled("  A green frame or [ ] is a card to play. ^ or < > is one just spoken of."),
+    ]
     return [
         styled("Moves", STRONG),
         styled("  Type one as it is listed. Leave out the verb where only one fits."),
@@ -41,6 +45,7 @@ def help_page() -> Block:
         styled("  Where a move has a command's name, put / before the command."),
         styled("Emotes", STRONG),
         styled("  " + " ".join(EMOTES), ACCENT),
+        *marks * has_marks,
     ]
 
 

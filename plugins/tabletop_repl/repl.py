@@ -138,11 +138,12 @@ class _Repl:
         keyboard.stop_for_result(self._is_for_the_turn)
         self._pager.open(Board(moment, self._style, cells).result_page(rows), cells)
         self._show(moment)
+        is_pasted = keyboard.has_unread_line and keyboard.has_waiting_line
         while not (line := await keyboard.read()).strip() and self._pager.has_more(rows):
             await self._answer(line)
         self._pager.close()
         self._message = []
-        if self._is_for_the_turn(line) or (keyboard.has_waiting_line and line != "/quit"):
+        if is_pasted or self._is_for_the_turn(line):
             if line.strip():
                 self._skip_ahead(line)
         elif await self._answer(line) != "undone":
@@ -172,6 +173,9 @@ class _Repl:
         """Gives the kind of the reply."""
         session, (cells, rows) = self._session, self._screen.size
         self._message, kind = [], "note"
+        if line.strip().lower().removeprefix("/") == "hint":
+            self._message = [styled("Thinking...", DIM)]
+            self._screen.app.invalidate()
         if line.strip() or session.is_asking:
             reply = await asyncio.to_thread(commands.answer, session, line, cells)
             if (kind := reply.kind) == "quit":
@@ -187,6 +191,8 @@ class _Repl:
         if kind == "refusal":
             self._keyboard.clear()  # What was typed ahead counted on this line.
         if kind == "undone":
+            if not self._moment.frame.choice:
+                self._keyboard.clear()
             self._coming.clear()
             self._moment = session.viewpoint.now()
         # A remark after the last move must not bring the result back.

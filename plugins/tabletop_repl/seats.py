@@ -13,7 +13,7 @@ from tabletop_repl.spots import Spots, is_face_down
 from tabletop_repl.style import Style
 
 _WIDEST_CELL = 32
-_LONGEST_UNFOLDED = 5
+_LONGEST_UNFOLDED = 8
 _GUTTER = "    "
 
 
@@ -49,6 +49,13 @@ class Seats:
         teams = self._team_readouts()
         return self._players(most and most - len(teams)) + teams
 
+    def fit_in(self, rows: int) -> bool:
+        return len(self._folded(self._everyone, self._across()) + self._team_readouts()) <= rows
+
+    def _across(self) -> int:
+        across = (self._cells + len(_GUTTER)) // (self._width() + len(_GUTTER))
+        return max(across, 1) if self._is_aligned else 1
+
     def _team_readouts(self) -> Block:
         said: dict[tuple[int, ...], list[Spans]] = {}
         for readout in self._moment.frame.readouts:
@@ -61,9 +68,7 @@ class Seats:
         return spans.flowed(parts, self._cells, "  ")
 
     def _players(self, most: int | None) -> Block:
-        players = self._moment.players
-        across = (self._cells + len(_GUTTER)) // (self._width() + len(_GUTTER))
-        across = max(across, 1) if self._is_aligned else 1
+        players, across = self._moment.players, self._across()
         lines = self._folded(self._everyone, min(-(-players // _LONGEST_UNFOLDED), across))
         if most is None or len(lines) <= most:
             return lines
@@ -135,7 +140,8 @@ class Seats:
     def _nearest(self, count: int) -> list[int]:
         """The viewer, and the players on either side of the turn."""
         moment = self._moment
-        first = (moment.frame.to_move or 0) - count // 2
+        turn = moment.frame.to_move
+        first = (moment.viewer or 0) if turn is None else turn - count // 2
         seats = [(first + step) % moment.players for step in range(count)]
         if moment.viewer is not None and moment.viewer not in seats:
             seats = [moment.viewer, *seats[1:]]

@@ -100,7 +100,7 @@ def _contents(spot: Spot, role: str, style: Style) -> str:
         for group, same in groupby(spot.cards, lambda one: one.group)
     )
     said = "; ".join(groups)
-    if spot.size > len(spot.cards):
+    if role == "stack" and spot.size > 1:
         top = f", with {_card(spot.cards[-1])}" if spot.cards[1:] else ""
         return f"{said}{top} on top, {counted(spot.size, 'card')}"
     return said

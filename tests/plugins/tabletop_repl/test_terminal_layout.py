@@ -121,7 +121,7 @@ def test_only_the_legal_cards_are_framed():
     session = sit("black_maria", 6)
     while legal(session)[0].verb != "play" or len(legal(session)) > 6:
         enter(session, legal(session)[0])
-    row = next(line for line in screen(session).splitlines() if line.startswith("Your hand"))
+    row = next(line for line in screen(session).splitlines()[::-1] if "│" in line)
     framed = row[row.index("│") : row.rindex("│")].replace("│", " ").split()
     assert sorted(framed) == sorted(written(session, move.args[0]) for move in legal(session))
 
