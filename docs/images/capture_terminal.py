@@ -19,6 +19,7 @@ INKS = {
     "brightred": "#ff6b7a",
     "cyan": "#6fd3e8",
     "green": "#7fd98a",
+    "magenta": "#d79bf0",
 }
 # Boxes are drawn as lines, which join up whatever the reader's font.
 STROKES = {
@@ -46,9 +47,11 @@ def capture(data_folder: str) -> pyte.Screen:
             stream.feed(child.read_nonblocking(65536, timeout=0.4))
         except pexpect.TIMEOUT:
             shown = "\n".join(screen.display)
-            if offer := re.search(r"(?:Your move|Choose \d): \w+ (.*)", shown):
+            if "Enter goes on" in shown:
+                child.send("\r")
+            elif offer := re.search(r"(?:Your move|Choose \d): \w+ (.*)", shown):
                 cards = offer[1].split()
-                last = re.search(r"^Trick +(│...│ *){3}$", shown, re.MULTILINE)
+                last = re.search(r"^Trick +(│...│ *){3}[^│]*$", shown, re.MULTILINE)
                 if moves >= LEAST_MOVES and last and 2 < len(cards) < 6:
                     child.close(force=True)
                     return screen

@@ -54,6 +54,7 @@ class Board:
         self._moment, self._style, self._cells = moment, style, cells
         self._areas = Areas(moment, style, cells)
         self._seats = Seats(moment, style, self._areas.spots, cells) if moment.players > 1 else None
+        self._seat_lines = cache(lambda most: self._seats.lines(most) if self._seats else [])
         self._drawn = cache(lambda n, *size: self._areas.draw(moment.frame.areas[n], *size))
 
     def whole(self) -> Block:
@@ -113,8 +114,8 @@ class Board:
     def _title(self) -> Block:
         moment, style = self._moment, self._style
         parts = [styled(moment.heading.title, STRONG)]
-        if moment.heading.score_name and not self._seats:
-            parts.append(styled(f"{moment.heading.score_name} {moment.frame.scores[0]}"))
+        if moment.score_title and not self._seats:
+            parts.append(styled(f"{moment.score_title} {moment.frame.scores[0]}"))
         parts += (
             style.readout(one) for one in moment.frame.readouts if not (one.seats and self._seats)
         )
@@ -122,7 +123,7 @@ class Board:
 
     def _top(self, size: _Size, seat_rows: int | None) -> Block:
         pegs = peg_board(self._moment, self._style, self._cells) if size.has_pegs else []
-        return self._title() + (self._seats.lines(seat_rows) if self._seats else []) + pegs
+        return self._title() + self._seat_lines(seat_rows) + pegs
 
     def _log(self, rows: int) -> Block:
         if rows < 2:

@@ -32,5 +32,10 @@ class Moment:
     remaining: int = 1  # cards to be chosen
 
     @property
+    def score_title(self) -> str:
+        """Empty while the rules keep the scores off the table, which they do until the end."""
+        return self.heading.score_name or "Score" * self.frame.is_over
+
+    @property
     def players(self) -> int:
         return len(self.frame.scores)

@@ -130,6 +130,15 @@ def hint_lines(hints: Sequence[Hint], view: tabletop.View, style: Style) -> Bloc
     return lines or [styled("No bot has a hint for this move.")]
 
 
+def ending(viewpoint: Viewpoint, style: Style, cells: int, notices: Block) -> Block:
+    """The sheet comes first, so that a long one cannot push the result off the screen."""
+    now = viewpoint.now()
+    assert now.frame.pause
+    reasons = spans.flowed((talk.sentence(line, style) for line in now.frame.pause.lines), cells)
+    sheet = score_sheet(viewpoint, style, cells)
+    return [styled(now.heading.title, STRONG), *sheet, *reasons, *notices, verdict(now, style)]
+
+
 def verdict(moment: Moment, style: Style) -> Spans:
     assert moment.frame.pause
     emphasis = f"{STRONG} {ACCENT}"

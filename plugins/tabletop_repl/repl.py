@@ -9,7 +9,7 @@ from collections import deque
 from dataclasses import replace
 
 import tabletop
-from tabletop_repl import commands, pages, spans, talk
+from tabletop_repl import commands, pages, spans
 from tabletop_repl.board import Board
 from tabletop_repl.completion import completions
 from tabletop_repl.keyboard import Keyboard
@@ -67,15 +67,7 @@ class _Repl:
             self._screen.print([*session.notices(), styled("You leave the table.")])
             return
         session.hand_to(None if session.is_shared else session.viewer)
-        now = session.viewpoint.now()
-        assert now.frame.pause
-        # The sheet comes first, so that a long one cannot push the result off the screen.
-        lines = [
-            styled(now.heading.title, STRONG),
-            *pages.score_sheet(session.viewpoint, style, cells),
-        ]
-        lines += spans.flowed((talk.sentence(one, style) for one in now.frame.pause.lines), cells)
-        lines += [*self._message, *session.notices(), pages.verdict(now, style)]
+        lines = pages.ending(session.viewpoint, style, cells, self._message + session.notices())
         self._screen.print([part for line in lines for part in spans.wrapped(line, cells)])
 
     async def _play(self) -> None:
@@ -232,7 +224,7 @@ class _Repl:
             return ""
         if self._pager.has_more(self._screen.size[1]):
             return "Enter shows more"
-        if frame.pause and self._session.people and not (self._pager.is_open and frame.is_over):
+        if frame.pause and self._session.people:
             return "Enter leaves the table" if frame.is_over else "Enter goes on"
         if self._pager.is_open:
             return "Enter returns to the table"

@@ -85,10 +85,10 @@ class Seats:
             team = {seat: n for n, side in enumerate(heading.sides, 1) for seat in side}
             numbers = [styled(str(team[seat])) for seat in self._everyone]
             columns.append(_Column(styled("Team", DIM), numbers))
-        scores = [styled(str(score), STRONG) for score in self._moment.frame.scores]
-        return columns + [_Column(styled(heading.score_name, DIM), scores)] * bool(
-            heading.score_name
-        )
+        if title := self._moment.score_title:
+            scores = [styled(str(score), STRONG) for score in self._moment.frame.scores]
+            columns.append(_Column(styled(title, DIM), scores))
+        return columns
 
     def _readout_columns(self) -> list[_Column]:
         rows: dict[str, list[Spans]] = {}

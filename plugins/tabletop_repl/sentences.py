@@ -16,7 +16,7 @@ from tabletop_repl.style import Style
 def describe(moment: Moment, style: Style, everything: bool) -> list[str]:
     """Others' face-down cards are counted only on request. The viewer's own hand comes last."""
     frame, track, facts = moment.frame, moment.heading.track, []
-    if everything or any(frame.scores):
+    if moment.score_title and (everything or any(frame.scores)):
         goal = f" The track ends at {track}." if track else ""
         facts.append(unstyled(pages.score_line(moment, style)) + goal)
     readouts: dict[tuple[int, ...], list[str]] = {}

@@ -44,7 +44,7 @@ def restyled(line: Spans, emphasis: str) -> Spans:
 
 
 def unstyled(line: Spans) -> str:
-    return "".join(text for _, text in line)
+    return "".join([text for _, text in line])
 
 
 def width(line: Spans) -> int:

@@ -76,12 +76,12 @@ def result(moment: Moment, pause: Pause, style: Style, cells: int, is_roomy: boo
         lines += [part for line in said for part in spans.wrapped(line, cells, 2)]
     else:
         lines += spans.flowed(said, cells, "   ")
-    if pause.gains:
+    if pause.gains and moment.score_title:
         gains = [
             styled(f"{style.owners(side)} ") + styled(signed(pause.gains[side[0]]), STRONG)
             for side in moment.heading.sides
         ]
-        lead = styled(f"{moment.heading.score_name} this hand:", DIM)
+        lead = styled(f"{moment.score_title} this hand:", DIM)
         lines += spans.flowed([lead, *gains], cells, "   ", 2)
     return lines
 

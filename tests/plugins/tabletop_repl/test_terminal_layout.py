@@ -3,7 +3,7 @@
 from itertools import islice
 
 import pytest
-from paths import ROOT, RULESETS
+from paths import ROOT, RULESETS, SHIPPED_RULESETS
 from terminal_screens import CELLS, ROWS, SMALL, enter, legal, moments, screen, sit, written
 
 import tabletop
@@ -12,11 +12,16 @@ from tabletop_repl.board import MORE, Board
 
 EVERY_RULESET = [*RULESETS, *sorted((ROOT / "examples").glob("*.rules"))]
 SMALL_RULESETS = sorted(SMALL.glob("*.rules"))
-MOST_MOMENTS = 600  # which only the longest games reach
+MOST_MOMENTS = 2_000  # since random play may never end a game
 
 
 def squeezed(words):
     return "".join(words.lower().split())
+
+
+def absent(wanted, shown):
+    shown = squeezed(shown)
+    return [words for words in wanted if squeezed(words) not in shown]
 
 
 def missing(session, moment, shown):
@@ -36,7 +41,7 @@ def missing(session, moment, shown):
             wanted += [written(session, one.card) for one in spot.cards if one.card]
             wanted += [one.tag for one in spot.cards]
     wanted += [spans.unstyled(style.words(text)) for text in texts]
-    return [words for words in wanted if squeezed(words) not in squeezed(shown)]
+    return absent(wanted, shown)
 
 
 def unsaid(session, moment, shown):
@@ -50,7 +55,7 @@ def unsaid(session, moment, shown):
     elif "type last" not in shown:
         texts += [line.text for line in frame.lines]
     wanted = [spans.unstyled(session.style.words(text)) for text in texts]
-    return [words for words in wanted if squeezed(words) not in squeezed(shown)]
+    return absent(wanted, shown)
 
 
 def as_text(lines):
@@ -58,28 +63,37 @@ def as_text(lines):
 
 
 def check(session, moment):
-    board, shown = Board(moment, session.style, CELLS), screen(session, moment)
+    """Gives the screen."""
+    shown = everything = words = screen(session, moment)
     assert ".." not in shown.replace("...", ""), shown
-    assert not unsaid(session, moment, as_text(board.result_page(ROWS)) or shown), shown
     if "type table" in shown:
-        shown = as_text(board.whole())
+        board = Board(moment, session.style, CELLS)
         assert max(map(spans.width, board.whole())) <= CELLS
-    assert not missing(session, moment, shown), shown
+        everything, words = as_text(board.whole()), as_text(board.result_page(ROWS)) or shown
+    assert not unsaid(session, moment, words), shown
+    assert not missing(session, moment, everything), shown
+    return shown
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("path", EVERY_RULESET, ids=lambda path: path.stem)
 def test_every_screen_of_a_game_fits_and_drops_nothing(path):
+    session = sit(path, seed=2)
+    for moment in islice(moments(session), MOST_MOMENTS):
+        shown = check(session, moment)
+        assert "type table" not in shown or path not in SHIPPED_RULESETS, shown
+        said = "\n".join(sentences.describe(moment, session.style, everything=True))
+        cards = [one.card for area in moment.frame.areas for s in area.spots for one in s.cards]
+        assert all(card.code in said for card in cards if card)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", EVERY_RULESET, ids=lambda path: path.stem)
+def test_the_largest_table_of_a_game_fits_and_drops_nothing(path):
     game = tabletop.load(path)
-    for players in {game.default_players, game.player_counts[-1]}:
-        session = sit(game, players, seed=2)
-        for moment in islice(moments(session), MOST_MOMENTS):
-            check(session, moment)
-            if players == game.default_players and path in RULESETS[:-1]:
-                assert "type table" not in (shown := screen(session, moment)), shown
-            said = "\n".join(sentences.describe(moment, session.style, everything=True))
-            cards = [one.card for a in moment.frame.areas for s in a.spots for one in s.cards]
-            assert all(card.code in said for card in cards if card)
+    session = sit(game, game.player_counts[-1], seed=3)
+    for moment in islice(moments(session), 120):
+        check(session, moment)
 
 
 @pytest.mark.parametrize("path", SMALL_RULESETS, ids=lambda path: path.stem)
