@@ -89,7 +89,7 @@ class Board:
         return [spans.clipped(line, cells) for line in lines]
 
     def _seat_rows(self, rows: int) -> int:
-        """Cards shrink so that every player is listed, unless there are too many for that anyway."""
+        """Cards shrink so that every player is listed, unless there are too many anyway."""
         most = max(rows - _ROWS_FOR_THE_REST, _FEWEST_SEAT_ROWS)
         is_crowd = self._seats is not None and not self._seats.fit_in(most)
         return max(most * 2 // 3, _FEWEST_SEAT_ROWS) if is_crowd else most
