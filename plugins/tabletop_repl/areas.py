@@ -76,7 +76,7 @@ class Areas:
         if is_boxed and len(drawn := spots.boxed(spot, cells, area.role)) <= _TALLEST_ROW:
             if area.seats:
                 return blocks.labelled(title, boxes, cells, 1)
-            caption = spans.joined([title, spots.count(spot), label])
+            caption = spans.joined([spans.joined([title, label], ": "), spots.count(spot)])
             heap = blocks.captioned(drawn, caption, cells)
             return blocks.with_remarks(heap, remarks[bool(label) :], cells)
         return blocks.labelled(title, flat, cells, margin=self._margin_of(area) * bool(area.seats))

@@ -142,36 +142,33 @@ class Board:
 
     def _middle(self, size: _Size) -> Block:
         """The shared areas, and then each player's that the list of players does not show."""
-        shared, owned = [], []
-        for n, area in enumerate(self._moment.frame.areas):
-            if self._moment.frame.pause and _is_blank(area):
+        frame, shared, owned, are_heaps = self._moment.frame, [], [], size.middle
+        for n, area in enumerate(frame.areas):
+            if frame.pause and _is_blank(area):
                 continue
             if not area.seats:
-                shared.append((area.role != "trick", self._drawn(n, size.middle, size.is_upright)))
+                block = self._drawn(n, size.middle, size.is_upright)
+                shared.append(((len(block) > 1, area.role != "trick"), block))
+                are_heaps &= len(area.spots) == 1 and area.role in _HEAPS
             elif not self._is_held(area) and self._needs_room(area):
                 is_mine = self._moment.viewer in area.seats
                 is_asked = any(spot.is_numbered for spot in area.spots)
                 is_laid_out = area.role in ("grid", "dice", "columns")
                 is_boxed = size.others or (size.own and (is_asked or (is_mine and is_laid_out)))
-                owned.append((not is_mine, self._drawn(n, is_boxed, size.is_upright)))
-        shared.sort(key=lambda pair: (len(pair[1]) > 1, pair[0]))
-        owned.sort(key=lambda pair: pair[0])
-        return self._packed(shared, size.middle) + self._packed(owned, False)
+                block = self._drawn(n, is_boxed, size.is_upright)
+                owned.append(((not is_mine, is_mine and len(block) > 1), block))
+        return self._packed(shared, are_heaps) + self._packed(owned, False)
 
-    def _packed(self, ranked: list[tuple[bool, Block]], is_inset: bool) -> Block:
+    def _packed(self, ranked: list[tuple[tuple[bool, bool], Block]], is_inset: bool) -> Block:
         """Single lines go apart from taller blocks, beside which they would be hard to find."""
-        lines = []
-        for is_tall, same in groupby((block for _, block in ranked), lambda block: len(block) > 1):
+        drawn, lines = (block for _, block in sorted(ranked, key=lambda pair: pair[0])), []
+        for is_tall, same in groupby(drawn, lambda block: len(block) > 1):
             packed = blocks.packed(same, self._cells, _GAP)
             lines += self._inset(packed) if is_tall and is_inset else packed
         return lines
 
     def _inset(self, lines: Block) -> Block:
         """Heaps that are named beneath line up with the cards that are named to their left."""
-        shared = [area for area in self._moment.frame.areas if not area.seats]
-        are_heaps = all(len(area.spots) == 1 and area.role in _HEAPS for area in shared)
-        if not (lines and are_heaps):
-            return lines
         top = spans.unstyled(lines[0])
         inset = blocks.MARGIN - (len(top) - len(top.lstrip()))
         return blocks.indented(lines, min(inset, self._cells - blocks.width(lines)))

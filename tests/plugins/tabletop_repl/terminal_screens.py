@@ -1,6 +1,7 @@
 """Seats a person at a table and reads the screens, with no terminal."""
 
 import random
+from functools import cache
 from pathlib import Path
 
 import tabletop
@@ -13,8 +14,13 @@ CELLS, ROWS = 79, 22  # of 80 by 24, less the line to type on and the footer
 SMALL = Path(__file__).with_name("rules")
 
 
+@cache
+def load(game, **options):
+    return tabletop.load(game, options)
+
+
 def sit(game, players=None, seed=1, encoding="utf-8", names=("Ann",), options=None):
-    game = game if isinstance(game, tabletop.Game) else tabletop.load(game, options)
+    game = game if isinstance(game, tabletop.Game) else load(game, **options or {})
     bots = ["random"] * ((players or game.default_players) - len(names))
     table = tabletop.Table(game, [f"human:{name}" for name in names] + bots, seed)
     return wait(Session(table, encoding))
@@ -69,9 +75,8 @@ def moments(session, seed=1):
         yield from session.advance()
 
 
-def first_seed(game, fits, options=None, **settings):
+def first_seed(game, fits, **settings):
     """A session whose first choice suits a test."""
-    game = tabletop.load(game, options)
     sessions = (sit(game, seed=seed, **settings) for seed in range(200))
     return next(filter(fits, sessions))
 

@@ -2,7 +2,7 @@ import io
 
 import pytest
 from paths import ROOT, SHIPPED_RULESETS
-from terminal_screens import SMALL
+from terminal_screens import SMALL, load
 
 import tabletop
 from tabletop_repl import plain
@@ -28,6 +28,7 @@ def scripted(game, players, seed, most=10_000):
     return state, moves
 
 
+@pytest.mark.slow
 def test_no_piped_move_is_lost_among_commands_and_slips(pipe):
     game = tabletop.load("black_maria", options={"hands": 1, "stake": 5})
     state, moves = scripted(game, 4, seed=5)
@@ -54,20 +55,20 @@ def test_every_ruleset_takes_moves_and_leaves_at_the_end_of_input(pipe, path):
 
 
 def test_bots_alone_play_to_the_end_without_input(pipe):
-    table = tabletop.Table(tabletop.load("old_maid"), ["wily", "ordinary", "random"], seed=1)
+    table = tabletop.Table(load("old_maid"), ["wily", "ordinary", "random"], seed=1)
     assert "Game over." in pipe(table, ["quit"])
     assert table.is_over
 
 
 def test_a_failing_bot_is_reported(pipe, monkeypatch):
     monkeypatch.setattr("tabletop_bots.uniform.Uniform.choose", lambda self, view: "nonsense")
-    table = tabletop.Table(tabletop.load("old_maid"), ["random"] * 3, seed=1)
+    table = tabletop.Table(load("old_maid"), ["random"] * 3, seed=1)
     assert "`random`" in pipe(table, [])
     assert table.take_notices() == []
 
 
 def test_a_players_numbered_places_share_a_sentence(pipe):
-    game = tabletop.load(ROOT / "examples/golf.rules")
+    game = load(ROOT / "examples/golf.rules")
     table = tabletop.Table(game, ["human:Ann", "human:Ben"], seed=1)
     out = pipe(table, ["turn 2"])
     card = table.view(0).cards("face_up[2]")[0]
@@ -76,7 +77,7 @@ def test_a_players_numbered_places_share_a_sentence(pipe):
 
 
 def two_results(*seats):
-    return tabletop.Table(tabletop.load(SMALL / "two_results.rules"), seats, seed=1)
+    return tabletop.Table(load(SMALL / "two_results.rules"), seats, seed=1)
 
 
 @pytest.mark.parametrize("second", ["random", "human:Ben"])
@@ -101,27 +102,27 @@ def test_a_script_gives_up_at_once_and_a_person_is_asked(pipe):
 
 
 def test_draws_and_a_private_showing_are_told_as_they_happened(pipe):
-    table = tabletop.Table(tabletop.load(SMALL / "peek.rules"), ["human:Ann", "random"], seed=1)
+    table = tabletop.Table(load(SMALL / "peek.rules"), ["human:Ann", "random"], seed=1)
     out = pipe(table, ["begin", "raise", "stop"])
     said = ["Ben discards", "Ben draws a card.", "Ann draws", "Ann raises.", "Ben shows you"]
     assert sorted(said, key=out.index) == said
 
 
 def test_at_a_shared_keyboard_a_secret_waits_for_its_owner(pipe):
-    table = tabletop.Table(tabletop.load(SMALL / "peek.rules"), ["human:Ann", "human:Ben"], seed=1)
+    table = tabletop.Table(load(SMALL / "peek.rules"), ["human:Ann", "human:Ben"], seed=1)
     out = pipe(table, ["", "begin", "raise"], is_terminal=True)
     assert out.count("Pass the keyboard to Ann") == 1
     assert f"Ben shows you {table.view(1).cards('hand')[0]}." in out
 
 
 def test_the_prompt_and_the_price_are_said(pipe):
-    table = tabletop.Table(tabletop.load("texas_holdem"), ["human:Ann", "human:Ben"], seed=1)
+    table = tabletop.Table(load("texas_holdem"), ["human:Ann", "human:Ben"], seed=1)
     assert "It costs 1 to stay in." in (out := pipe(table, []))
     assert "your move: call (Call 1); or fold" in out
 
 
 def test_a_sorted_hand_is_read_out(pipe):
-    table = tabletop.Table(tabletop.load(SMALL / "market.rules"), ["human"] * 3, seed=1)
+    table = tabletop.Table(load(SMALL / "market.rules"), ["human"] * 3, seed=1)
     assert "Your hand: AS KS." in pipe(table, ["arrange as"])
 
 

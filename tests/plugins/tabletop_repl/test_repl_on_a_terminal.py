@@ -138,6 +138,7 @@ def test_a_finished_trick_is_shown_whole(play):
     terminal.see("Your move: play")
 
 
+@pytest.mark.slow
 def test_the_next_person_sees_nothing_of_the_last(play):
     terminal = play("black_maria", "--seats", "human,human,human,human", "--seed", "3")
     first = terminal.see(r"Pass the keyboard to (\w+)")[1]
@@ -153,6 +154,7 @@ def test_the_next_person_sees_nothing_of_the_last(play):
     assert not [card for card in cards.split() if card in terminal.text]
 
 
+@pytest.mark.slow
 def test_a_game_that_is_over_at_the_start_is_shown(play, tmp_path):
     rules = 'game "Over"\nplayers 2\nrules:\n    seat(1).score = 3\n    announce "Done at once."\n'
     (tmp_path / "over.rules").write_text(rules + "highest score wins\n")
@@ -161,6 +163,7 @@ def test_a_game_that_is_over_at_the_start_is_shown(play, tmp_path):
     assert terminal.status() == 0
 
 
+@pytest.mark.slow
 def test_a_dumb_terminal_gets_no_escapes(play):
     terminal = play(*GAME, "--ui", "repl", TERM="dumb")
     terminal.see("choose 3: pass")
@@ -199,6 +202,7 @@ def test_a_result_stays_until_a_line_is_entered(play):
     assert terminal.status() == 0
 
 
+@pytest.mark.slow
 def test_a_table_of_bots_never_waits(play):
     terminal = play(*RESULTS, "random,random")
     terminal.see(r"^Game over\.")

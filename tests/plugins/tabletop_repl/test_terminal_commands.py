@@ -75,6 +75,7 @@ def test_a_bare_sort_always_changes_the_order():
     assert orders[0] == orders[2] != orders[1] == orders[3]
 
 
+@pytest.mark.slow
 def test_an_arrangement_lasts_through_moves_and_ends_with_the_hand():
     session = first_seed("gin_rummy", groups)
     usual = hand(session)

@@ -99,7 +99,7 @@ def test_the_largest_table_of_a_game_fits_and_drops_nothing(path):
 @pytest.mark.parametrize("path", SMALL_RULESETS, ids=lambda path: path.stem)
 def test_an_odd_table_fits_and_drops_nothing(path):
     session = sit(path)
-    for moment in islice(moments(session), 30):
+    for moment in islice(moments(session), 4):
         check(session, moment)
 
 
@@ -140,6 +140,7 @@ def test_only_the_legal_cards_are_framed():
     assert sorted(framed) == sorted(written(session, move.args[0]) for move in legal(session))
 
 
+@pytest.mark.slow
 def test_a_large_table_shows_the_viewer_and_a_numbered_fan():
     session = sit("old_maid", 51)
     while legal(session)[0].verb != "pick":

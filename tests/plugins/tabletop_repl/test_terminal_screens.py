@@ -4,21 +4,20 @@ from itertools import islice
 
 import pytest
 from paths import ROOT, SHIPPED_RULESETS
-from terminal_screens import SMALL, moments, screen, sit
+from terminal_screens import SMALL, enter, hand, legal, moments, screen, sit
 
-from tabletop_repl import sentences
+from tabletop_repl import commands, sentences
 
 ODD_TABLES = ["score_card", "thirteen_piles", "fourteen_melds", "long_columns", "crowded"]
 ODD_TABLES += ["three_in_a_row"]
 # So that the first result comes soon.
-SHORT = {"pig": {"target": 30}}
+SHORT = {"cheat": {"turn_limit": 12}, "klondike": {"passes": 1}, "pig": {"target": 30}}
 
 
-@pytest.mark.parametrize(
-    "path", [*SHIPPED_RULESETS, ROOT / "examples/golf.rules"], ids=lambda p: p.stem
-)
-def test_the_start_the_middle_and_a_result(path, snapshot):
-    session, asked = sit(path, options=SHORT.get(path.stem)), []
+@pytest.mark.parametrize("name", [*(path.stem for path in SHIPPED_RULESETS), "golf"])
+def test_the_start_the_middle_and_a_result(name, snapshot):
+    game = ROOT / "examples/golf.rules" if name == "golf" else name
+    session, asked = sit(game, options=SHORT.get(name)), []
     for moment in moments(session):
         if moment.frame.pause:
             break
@@ -26,6 +25,18 @@ def test_the_start_the_middle_and_a_result(path, snapshot):
     assert screen(session, asked[0]) == snapshot(name="1 start")
     assert screen(session, asked[len(asked) // 2]) == snapshot(name="2 middle")
     assert screen(session, moment) == snapshot(name="3 result")
+
+
+def test_a_knock_and_its_result(snapshot):
+    session = sit("gin_rummy", seed=4)
+    while not (knocks := [move for move in legal(session) if move.verb == "knock"]):
+        # Deadwood comes last in the hand, and its highest card last of all.
+        moves = [f"discard {card}" for card in hand(session)[::-1]] + ["draw", "pass"]
+        enter(session, next(move for move in moves if move in legal(session)))
+    assert screen(session) == snapshot(name="1 choice")
+    commands.answer(session, knocks[0])
+    result = next(moment for moment in session.advance() if moment.frame.pause)
+    assert screen(session, result) == snapshot(name="2 result")
 
 
 @pytest.mark.parametrize("name", ODD_TABLES)
