@@ -20,6 +20,7 @@ from tabletop_repl.session import Session
 from tabletop_repl.spans import ACCENT, DIM, STRONG, Block, styled
 
 _BEFORE_HAND_OVER = 2  # beats, for a person to see what their move did
+_LONGEST_READING = 8  # beats, for a result that does not wait
 _LARGEST_UNHURRIED_TABLE = 8
 _WHEN_ASKED = "Tab completes   help  rules  score  last  hint  sort  undo  quit"
 _WHEN_WAITING = "Enter skips ahead   pace fast  pace slow  quit"
@@ -90,12 +91,13 @@ class _Repl:
 
     async def _present(self, moment: Moment) -> None:
         session, frame = self._session, moment.frame
-        if frame.pause and session.people:
+        # The game's own result need not wait, since it is printed for good on leaving.
+        if frame.pause and session.people and not frame.is_over:
             await self._hold(moment)
         elif frame.choice is None or self._coming:
             beats = frame.beats * min(1, _LARGEST_UNHURRIED_TABLE / moment.players)
             if frame.pause:
-                beats += len(frame.pause.lines)
+                beats += min(len(frame.pause.lines), _LONGEST_READING)
             elif not self._coming and session.must_hand_over and moment.viewer is not None:
                 beats = max(beats, _BEFORE_HAND_OVER)
             self._show(replace(moment, frame=replace(frame, choice=None)))
@@ -224,8 +226,8 @@ class _Repl:
             return ""
         if self._pager.has_more(self._screen.size[1]):
             return "Enter shows more"
-        if frame.pause and self._session.people:
-            return "Enter leaves the table" if frame.is_over else "Enter goes on"
+        if frame.pause and self._session.people and not frame.is_over:
+            return "Enter goes on"
         if self._pager.is_open:
             return "Enter returns to the table"
         advice = _WHEN_ASKED if frame.choice else _WHEN_WAITING

@@ -57,7 +57,7 @@ class _Tree:
             selections, left = ([several], []) if is_drawn else ([], legal)
         else:
             selections, left = declared_selections(self._cx, words, seat, legal)
-        offers = offers_of(self._cx, words, seat, legal, selections)
+        offers = offers_of(self._cx, words, seat, self._as_they_lie(legal), selections)
         verbs, selected = self._verbs(legal), {move.verb for move in {*legal} - {*left}}
         if len(verbs) == 1 and left and left[0].args:
             choice = self._step(left, 0)
@@ -71,6 +71,12 @@ class _Tree:
             if moves or not (takes_cards or is_selected):
                 branches += self._verb(verb, parameters, moves, left)
         return Choice(prompt, tuple(branches), None, tuple(selections), offers)
+
+    def _as_they_lie(self, legal: Sequence[Move]) -> list[Move]:
+        """The moves of each verb, with their first cards in the order of the hand."""
+        places: dict[object, int] = {card: place for place, card in enumerate(self._held)}
+        verbs = list(dict.fromkeys(move.verb for move in legal))
+        return sorted(legal, key=lambda m: (verbs.index(m.verb), places.get((*m.args, None)[0], 0)))
 
     def _verbs(self, legal: Sequence[Move]) -> dict[str, tuple[ir.Parameter, ...]]:
         """Those of this place in the rules, but for any that the options rule out."""

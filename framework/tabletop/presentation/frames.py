@@ -173,7 +173,7 @@ class FrameMaker:
     def _move_cards(self, motion: SeenMotion, move: Event | None, is_dealt: bool) -> None:
         cx, scene, zones = self._cx, self._scene, self._cx.rules.zones.entries
         givers, takers = (zones[cell].address.seats for cell in (motion.source, motion.target))
-        if self._clears_play(motion):
+        if self._clears_play(motion) or (motion.source == 0 and not takers):
             self._reasons = []  # they spoke of the play, and not of its result
         if self._clears_play(motion) and cx.roles.holds_tricks(zones[motion.source].family):
             cards = (TableCard(cx.card(f), None, seat) for f, seat in scene.zones[motion.source])

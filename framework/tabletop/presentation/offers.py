@@ -103,10 +103,6 @@ def _phrase(cx: Context, moves: Sequence[Move]) -> Offer:
         if kind in ("number", "place"):
             choices: list[Words] = [*_ranges(values)]
         else:
-            if kind == "card" and None not in values:
-                faces = {card: cx.faces.of(card) for card in values}
-                by_rank = cx.roles.sorts_by_rank
-                values.sort(key=lambda c: faces[c].by_rank if by_rank else faces[c].by_suit)
             choices = [_typed_word(cx, kind, value) for value in values]
         is_bracketed = len(first.kinds) > 1 and len(choices) > 1
         parts.append(text("(", joined(choices), ")") if is_bracketed else joined(choices))

@@ -30,7 +30,9 @@ def hand_title(cx: Context, totals: Sequence[Sequence[int]]) -> Text:
 def outcome(cx: Context, winners: Sequence[int]) -> Text:
     has_rivals = cx.program.score.size > 1
     if not winners:
-        return text("Nobody wins." if has_rivals else "The game is lost.")
+        everyone = cx.named(range(cx.program.players))
+        loses = " loses." if cx.program.players == 1 else " lose."
+        return text("Nobody wins.") if has_rivals else text(everyone, loses)
     if has_rivals and len(winners) == cx.program.players:
-        return text("The game is drawn.")
+        return text("It is a draw.")
     return text(cx.named(winners), " wins." if len(winners) == 1 else " win.")

@@ -97,8 +97,6 @@ def test_a_whole_game_pasted_at_once_ends_with_the_stakes_and_the_winner(play):
     view = table.view(None)
     winners = " and ".join(table.seats[seat].name for seat in view.winners)
     terminal.see(f"Game over. {re.escape(winners)} win")
-    terminal.see("^Enter leaves the table")
-    terminal.enter()
     terminal.see("Total +" + " +".join(map(str, view.scores)))
     terminal.see(" pays ")
     assert terminal.status() == 0
@@ -192,13 +190,7 @@ def test_a_result_stays_until_a_line_is_entered(play):
     terminal.enter("score")
     terminal.see("The highest score wins")
     terminal.enter()
-    terminal.see(r"(?s)Game over\. Ann wins.*That is all.*Enter leaves the table")
-    terminal.enter("undo")
-    terminal.see("Your move: carry_on")
-    terminal.enter("carry_on")
-    terminal.see("Enter leaves the table")
-    terminal.enter()
-    terminal.see(r"Total +2 +0")
+    terminal.see(r"(?s)Total +2 +0.*That is all.*Game over\. Ann wins")
     assert terminal.status() == 0
 
 
@@ -217,6 +209,6 @@ def test_a_long_result_is_read_a_screen_at_a_time(play):
     for last in (21, 43):
         terminal.see(f"(?s)number {last},.*Enter shows more")
         terminal.enter()
-    terminal.see("(?s)number 60,.*Enter leaves the table")
+    terminal.see("(?s)number 60,.*Enter goes on")
     terminal.enter()
     assert terminal.status() == 0
