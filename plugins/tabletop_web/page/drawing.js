@@ -53,7 +53,7 @@ export function redraw() {
     // If a result is too long, its conclusion matters most.
     if (isNewStep) byId("result").scrollTop = byId("result").scrollHeight;
   });
-  if (isNewStep && !log.matches(":hover, :focus")) log.scrollTop = log.scrollHeight;
+  if (!log.matches(":hover, :focus")) log.scrollTop = log.scrollHeight;
   byId("scores").hidden = !hasScores();
   byId("hint").ariaDisabled = String(!picker);
   byId("undo").ariaDisabled = String(!state.canUndo);

@@ -89,12 +89,13 @@ def test_a_grid_of_cards_has_rows_that_keep_their_places(serve, visit):
 
 
 def test_a_waste_shows_three_and_a_run_shows_its_suits(serve, visit):
-    def has_a_run(table):
-        until(lambda _: any(len(table.view(0).cards(f"column[{n}]")) > 1 for n in (1, 2, 3)))(table)
-        table.play(0, "draw")
-
-    player = visit(serve("klondike", 1, seed=3, options={"draw_size": 3}, before=has_a_run))
+    player = visit(serve("klondike", 1, options={"draw_size": 3}))
+    player.press(button("Draw"))
+    player.wait_for_turn()
     assert len(player.cards("[aria-label^=Waste]")) == 3
+    site = serve("klondike", 1, seed=3, before=offered("move"))
+    site.table.play(0, next(m for m in site.table.view(0).legal_moves() if m.verb == "move"))
+    player = visit(site)
     covered = player.page.locator(".cascade .slot:not(.down):has(+ .slot)").first
     strip, sign = covered.bounding_box(), covered.locator(".beside:visible").bounding_box()
     assert sign["y"] + sign["height"] <= strip["y"] + strip["height"]
