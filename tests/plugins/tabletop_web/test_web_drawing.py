@@ -93,7 +93,7 @@ def test_a_waste_shows_three_and_a_run_shows_its_suits(serve, visit):
     player.press(button("Draw"))
     player.wait_for_turn()
     assert len(player.cards("[aria-label^=Waste]")) == 3
-    site = serve("klondike", 1, seed=3, before=offered("move"))
+    site = serve("klondike", 1, before=offered("move"))
     site.table.play(0, next(m for m in site.table.view(0).legal_moves() if m.verb == "move"))
     player = visit(site)
     covered = player.page.locator(".cascade .slot:not(.down):has(+ .slot)").first
@@ -108,6 +108,24 @@ def test_trumps_are_tagged_and_the_rules_say_who_takes_a_trick(serve, visit):
     player.press("#rules")
     assert "highest trump" in player.text("dialog")
     assert "A defender may play alone against a lone maker: no." in player.text("dialog")
+
+
+def test_the_points_taken_so_far_stand_beside_each_seat(serve, visit):
+    site = serve("black_maria", 4, seed=2)
+    until(lambda moves: moves and len(site.table.view(0).cards("hand")) == 2)(site.table)
+    player = visit(site)
+    taken = [int(words.split()[1]) for words in texts(player, ".fact:has-text('Taken')")]
+    assert sum(taken) > 0
+    assert set(texts(player, ".score")) == {"Points 0"}
+
+
+def test_a_doubled_bet_is_shown_with_its_card(serve, visit):
+    site = serve("blackjack", 1, seed=3, pace=10, before=lambda table: table.play(0, "bet 2"))
+    player = visit(site)
+    assert player.text("#own .is-chips") == "Bet 2"
+    player.press(button("Double"))
+    player.page.wait_for_selector("#hand .slot:nth-child(3)")
+    assert player.text("#own .is-chips") == "Bet 4"
 
 
 def test_a_die_shows_its_throw(serve, visit):
