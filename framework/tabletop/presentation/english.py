@@ -8,25 +8,29 @@ from tabletop.wording import plural
 
 # A move can be called anything, such as `alone` or `grand`. Any that is not here is "chosen".
 _VERBS = """
-    accept accuse act add advance agree aim allow announce answer ante apply approve arrange ask
-    assign attack auction ban banish bank beat beg begin bet bid block bluff borrow break bring
-    build burn bury buy call cancel capture carry cash cast catch challenge change charge cheat
-    check choose claim clear climb close collect combine come complete concede continue copy count
-    counter cover craft cross cut dare deal declare decline defend deliver demand deny deploy
-    deposit destroy dig discard divide donate double doubt draft draw drop duck dump eat eliminate
-    end enter equip escape establish exchange exile explore extend feed fight fill find finish fire
-    fish flee flip fly fold follow force forfeit gain gamble gather get give go grab guard guess
-    harvest have heal help hide hint hire hit hold hunt insure invest invite join jump keep kill
-    knock lay lead leave lend lift load lock look lose lower make mark match meld merge mine move
-    name nominate offer open order overcall pack pair pass pay peek peg pick place plant play
-    plunder point pop present press promise promote propose protect pull purchase push put quit
-    raise reach read receive recruit redeal redouble redraw refill refuse reject release remove
-    repeat replace reroll reserve resign rest retire retreat return reveal reverse ride risk rob
-    roll ruff run sacrifice sail save say score scout search see select sell send serve set settle
-    share shed shift shoot shove show shuffle signal sit skip slap slide snap solo sort spend spin
-    split spy stack stake stand start stash stay steal step stick stop store strike submit suggest
-    summon supply support surrender swap sweep switch take tap target tell think throw toss touch
-    trade transfer trash trump try tuck turn twist undo unload upgrade use veto visit vote wager
+    abandon accept accuse acquire act activate add advance agree aim allow announce answer ante
+    apply approve arrange ask assign attach attack auction ban banish bank beat beg begin bet bid
+    block bluff borrow break bribe bring build burn bury buy call cancel capture carry cash cast
+    catch challenge change charge cheat check choose claim clear climb close clue collect combine
+    come complete concede consult continue convert copy count counter cover craft cross cut cycle
+    dare deal declare decline defend defuse deliver demand demote deny deploy deposit destroy dig
+    discard divide dodge donate double doubt draft draw drive drop duck dump earn eat eliminate end
+    enlist enter equip escape establish examine exchange exile explore extend feed fight fill find
+    finish fire fish flee flip fly fold follow force forfeit gain gamble gather get give go grab
+    guard guess harvest hatch have heal help hide hint hire hit hoard hold hunt inspect insure
+    invest investigate invite join judge jump keep kill knock launch lay lead leave lend lift load
+    lock look lose lower make mark match meld merge mill mine move name nominate object obtain offer
+    open order outbid overcall overtrump pack pair pass pay peek peg pick place plant play plunder
+    point pop preempt prepare present press produce promise promote propose protect pull purchase
+    push put question quit raise reach read rebid recall receive recruit recycle redeal redeem
+    redouble redraw refill refuse reject release remove renege repair repeat replace request reroll
+    rescue reserve resign resolve respond rest restore retire retreat retrieve return reveal reverse
+    ride risk rob roll rotate ruff run sacrifice sail save say score scout scrap search see seize
+    select sell send serve set settle share shed shift shoot shove show shuffle signal sit skip slap
+    slide smuggle snap solo sort spend spin split spread spy stack stake stall stand start stash
+    stay steal step stick stop store strike submit suggest summon supply support surrender surround
+    swap sweep switch take tap target tell test think throw tip toss touch trade transfer trash
+    travel trump try tuck turn twist uncover undo unload unlock upgrade use veto visit vote wager
     wait walk watch win wish withdraw work yield
 """
 _KNOWN = frozenset(_VERBS.split())
