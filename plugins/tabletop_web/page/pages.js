@@ -46,10 +46,10 @@ export function showScores() {
     isTall ? [total, ...rest] : [...rest, total];
   const lines = [
     [
-      el("th", hands.length > 0 && "Hand"),
+      el("th", el("span.unseen", "Scores")),
       ...ordered(
         el("th", "Total"),
-        hands.map((n) => el("th", n)),
+        hands.map((n) => el("th", `Hand ${n}`)),
       ),
     ],
     ...sides().map((side) => [

@@ -158,6 +158,7 @@ def test_eight_long_names_and_their_remarks_stay_readable(serve, visit, screen):
     player.page.keyboard.press("Enter")
     player.page.wait_for_selector(".bubble")
     assert sorted(texts(player, ".who b")) == sorted(NAMES)
+    assert all(name.bounding_box()["height"] < 20 for name in player.page.locator(".who b").all())
     assert player.layout_faults() == []
     player.press("#scores")
     assert texts(player, "td.total") == [str(score) for score in site.table.view(0).scores]
