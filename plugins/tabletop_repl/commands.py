@@ -51,9 +51,7 @@ def _command(session: Session, word: str, rest: str, cells: int | None) -> Reply
         case "help":
             return Reply("page", pages.help_page(has_marks=cells is not None))
         case "rules":
-            return Reply(
-                "page", pages.rules_page(viewpoint.heading.title, viewpoint.presenter.rules)
-            )
+            return Reply("page", pages.rules_page(session.table.game, viewpoint.presenter.rules))
         case "score":
             return Reply("page", pages.score_page(viewpoint, style, cells))
         case "last":

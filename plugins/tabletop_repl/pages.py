@@ -49,15 +49,16 @@ def help_page(has_marks: bool) -> Block:
     ]
 
 
-def rules_page(title: str, sections: Sequence[Section]) -> Block:
-    lines = [styled(title, STRONG)]
+def rules_page(game: tabletop.Game, sections: Sequence[Section]) -> Block:
+    lines = [styled(game.title, STRONG)]
     for section in sections:
         lines += [[], styled(section.title, f"{STRONG} {ACCENT}")]
         is_prose = any(len(paragraph) > 100 for paragraph in section.paragraphs)
         for n, paragraph in enumerate(section.paragraphs):
             is_apart = n and is_prose and not paragraph.startswith(("- ", "* "))
             lines += [[], styled(paragraph)] if is_apart else [styled(paragraph)]
-    return lines
+    names = styled(f"For other settings, use --option with: {', '.join(game.options)}.", DIM)
+    return lines + [[], names] * bool(game.options)
 
 
 def score_line(moment: Moment, style: Style) -> Spans:
