@@ -1,6 +1,7 @@
 """Samples of games that have far too many deals to list."""
 
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from paths import MUDDLE, RULESETS
@@ -158,3 +159,12 @@ def test_but_not_if_another_draw_would_have_looked_the_same(tmp_path):
     samples = [[by_starter[n].sample(seed)._snapshot() for seed in range(20)] for n in (1, 2)]
     assert samples[0] == samples[1]
     assert len({sample.locals for sample in samples[0]}) == 2
+
+
+def test_a_wrong_dealer_is_found_out_before_any_card_is_dealt():
+    view = tabletop.load("go_fish").start(seed=1).view(0)
+    for dealer in range(4):
+        guesser = SimpleNamespace(number=lambda *_, n=dealer: n, order=lambda _, cards: cards)
+        with pytest.raises(replay.Mismatch) as mismatch:
+            replay.Replayer(view._sampler.record).play(0, None, guesser)
+        assert (mismatch.value.moment == 0) == (dealer != view.value("dealer"))

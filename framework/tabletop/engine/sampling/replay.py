@@ -160,6 +160,12 @@ class Replayer(Recorder):
         codes = self.machine.variables()
         if not self._moments or self._moments[-1][1] != codes:
             self._moments.append((self._moment, codes))
+            # A wrong draw, such as of the dealer, is far easier to mend before its cards are dealt.
+            expected = self._turn.changes[:1]
+            if expected and len(self._moments) == 1 and not self._lenient:
+                found = self.observer.changes(self._moments)
+                if found != expected:
+                    raise Mismatch(self._moment, expected, found)
 
     def deal(self, count: int, source: int, target: int) -> None:
         """Most of a replay can be cards dealt unseen, which need no note to be compared."""
