@@ -121,9 +121,8 @@ class Declared:
         """If the header has a test, the other words say nothing unless it holds."""
         for types, pieces in self._showing.moves.get((move.verb, len(move.args)), {}).items():
             if word in pieces and all(map(_is_of_type, move.args, move.kinds, types)):
-                values = [*map(_known, move.args, move._codes)]
                 is_on = word == "if" or self._applies(pieces, seat)
-                return self._run(pieces[word], (seat, *values)) if is_on else []
+                return self._run(pieces[word], (seat, *move._codes)) if is_on else []
         return []
 
     def title_of(self, verb: str, parameters: int, seat: int) -> Wording | None:
@@ -146,12 +145,10 @@ class Declared:
     def _applies(self, pieces: Pieces, seat: int) -> bool:
         return "if" not in pieces or any(said.number for said in self._run(pieces["if"], (seat,)))
 
-    def _run(self, piece: Piece | None, given: Sequence[int | None]) -> list[Said]:
+    def _run(self, piece: Piece | None, given: Sequence[int]) -> list[Said]:
         if piece is None or self._table is None:
             return []
-        values = tuple([value for n in piece.inputs if (value := given[n]) is not None])
-        if len(values) < len(piece.inputs):
-            return []
+        values = tuple([given[n] for n in piece.inputs])
         query = self._compiled.query(piece)
         key = piece, values, query.key(self._table)
         answer = self._answers.get(key)
@@ -186,11 +183,6 @@ def _style(look: Look, per: str | None) -> Style:
 
 
 def _is_of_type(argument: object, kind: str, type: Type) -> bool:
-    if kind == "word" and argument is not None:
+    if kind == "word":
         return type.kind == kind and argument in type.labels
     return type.kind == ("number" if kind == "place" else kind)
-
-
-def _known(argument: object, code: int) -> int | None:
-    """No legal move has `none` for an argument, so it stands for one that was not seen."""
-    return None if argument is None else code

@@ -51,8 +51,7 @@ class FrameMaker:
         self._must_be_seen = False  # it says something that the next change would make untrue
 
     def remark(self, line: Line) -> None:
-        self.log.append(line)
-        self._lines.append(line)
+        self._say(line)
         self._last_for(_USUAL)
         self.moment += 1
 
@@ -173,9 +172,10 @@ class FrameMaker:
     def _move_cards(self, motion: SeenMotion, move: Event | None, is_dealt: bool) -> None:
         cx, scene, zones = self._cx, self._scene, self._cx.rules.zones.entries
         givers, takers = (zones[cell].address.seats for cell in (motion.source, motion.target))
-        if self._clears_play(motion) or (motion.source == 0 and not takers):
+        is_clearing = self._clears_play(motion)
+        if is_clearing or (motion.source == 0 and not takers):
             self._reasons = []  # they spoke of the play, and not of its result
-        if self._clears_play(motion) and cx.roles.holds_tricks(zones[motion.source].family):
+        if is_clearing and cx.roles.holds_tricks(zones[motion.source].family):
             cards = (TableCard(cx.card(f), None, seat) for f, seat in scene.zones[motion.source])
             spot = Spot("last", NO_TEXT, len(motion.cards), tuple(cards), is_ordered=True)
             name = zones[motion.source].family.name
@@ -262,11 +262,13 @@ def _kind(shown: Shown) -> str:
     return shown.kind if isinstance(shown, Event) else ""
 
 
+def _is_only_said(shown: Shown) -> bool:
+    return isinstance(shown, notes.Told) or _kind(shown) == "announce"
+
+
 def _is_last_hand(turn: Turn, moment: int) -> bool:
     """Then its result and the game's are shown together."""
-    later = turn.shown[moment + 1 :]
-    is_said = (isinstance(one, notes.Told) or _kind(one) == "announce" for one in later)
-    return turn.sight.to_move < 0 and all(is_said)
+    return turn.sight.to_move < 0 and all(map(_is_only_said, turn.shown[moment + 1 :]))
 
 
 def _tidying(cx: Context, shown: Sequence[Shown]) -> set[int]:
@@ -280,6 +282,6 @@ def _tidying(cx: Context, shown: Sequence[Shown]) -> set[int]:
                 cx.roles.is_heap(one.target) and not cx.rules.zones.entries[one.target].family.per
             )
             found |= {moment} if is_ending else set()
-        elif not (isinstance(one, notes.Told) or _kind(one) == "announce"):
+        elif not _is_only_said(one):
             is_ending = False
     return found

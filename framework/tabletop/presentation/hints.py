@@ -28,8 +28,8 @@ def hints_of(
         label = words.label(seat, move)
         key = (move.verb, move.args[:-1]) if is_amount(alike) else label
         if key not in hints and (label or not hints):
-            best = estimate if not hints else advice[0][1]
-            meaning = _behind(view, best - estimate, unit) if hints else _best(view, best, unit)
+            gap = advice[0][1] - estimate
+            meaning = _behind(view, gap, unit) if hints else _best(view, estimate, unit)
             cards = tuple(arg for arg in move.args if isinstance(arg, Card))
             hints[key] = Hint(label or words.usual_label(seat, move), text(meaning), move, cards)
     return list(hints.values())

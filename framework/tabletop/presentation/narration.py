@@ -14,7 +14,7 @@ from tabletop.presentation.context import Context
 from tabletop.presentation.model import Line
 from tabletop.presentation.move_words import MoveWords, some
 from tabletop.presentation.roles import is_discard, is_taking
-from tabletop.presentation.text import Text, cards_in, joined, listed, text
+from tabletop.presentation.text import Text, cards_in, joined, text
 
 _MOST_WAYS = 3  # past this many journeys at once, those of unseen cards go untold
 _MOST_DEALT_TOLD = 8
@@ -53,7 +53,8 @@ class Narrator:
         journeys = self._journeys(turn.shown, untold, story)
         journeys = [one for one in journeys if not self._is_announced(turn.shown, one)]
         if move and move.verb and move.seat is not None:
-            opening = [one for one in journeys if _only_cards_before(turn.shown, one.moment)]
+            end = _end_of_first_cards(turn.shown)
+            opening = [one for one in journeys if one.moment < end]
             if told is None:
                 told, covered = self._deed(move, remaining, opening)
             else:
@@ -202,7 +203,7 @@ class Narrator:
         for step, start in ((1, journey.last + 1), (-1, journey.moment - 1)):
             has_spoken = False
             for one in shown[start::step] if start >= 0 else ():
-                if isinstance(one, Event) and _is_announcement(one):
+                if isinstance(one, Event) and one.kind == "announce":
                     named.update(cards_in(self._cx.text(one._wording)))
                     has_spoken = True
                 elif isinstance(one, Event) or (has_spoken and isinstance(one, SeenMotion)):
@@ -243,7 +244,7 @@ class Narrator:
 
     def _does(self, seats: tuple[int, ...], verb: str, what: Text) -> Text:
         deed = english.does(verb) if len(seats) == 1 else verb
-        return text(listed(self._cx.players[seat] for seat in seats), f" {deed} ", what, ".")
+        return text(self._cx.named(seats), f" {deed} ", what, ".")
 
     def _owners(self, cell: int) -> tuple[int, ...]:
         return self._zones[cell].address.seats
@@ -268,9 +269,7 @@ class Narrator:
         return f"{'their' if zone.per else 'the'} {noun}"
 
 
-def _is_announcement(shown: Shown) -> bool:
-    return isinstance(shown, Event) and shown.kind == "announce"
-
-
-def _only_cards_before(shown: Sequence[Shown], moment: int) -> bool:
-    return all(isinstance(one, SeenMotion | notes.Told) for one in shown[:moment])
+def _end_of_first_cards(shown: Sequence[Shown]) -> int:
+    """The first moment of a turn at which anything happens but cards moving."""
+    others = (n for n, one in enumerate(shown) if not isinstance(one, SeenMotion | notes.Told))
+    return next(others, len(shown))
