@@ -1,8 +1,9 @@
-"""Makes a bot from text such as `name:depth=2:careful=true`, or from a class."""
+"""Makes a bot from text such as `name:depth=2:careful=true`, from a file, or from a class."""
 
 from __future__ import annotations
 
 import inspect
+import os
 import re
 import sys
 from collections.abc import Callable
@@ -10,7 +11,7 @@ from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from tabletop import registry
+from tabletop import bot_files, registry
 from tabletop.diagnostics import TabletopError, did_you_mean
 from tabletop.registry import FAILURES
 from tabletop.timekeeper import Overdue, Timekeeper, bot_seconds
@@ -27,25 +28,50 @@ _FRACTION = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]{1,2})?")
 
 def bot(spec: str, seed: int = 0) -> Any:
     """A new bot. The settings after its name's colons reach it as keyword arguments."""
-    name, settings = parse_spec(spec)
-    factory = registry.current().find("bots", name)
-    _check_settings(name, settings, _parameters(factory))
-    return _made(spec, partial(call_factory, factory, seed, settings))
+    return maker(spec)(seed)
 
 
-def bot_from(entry: object, seed: int) -> Any:
-    """The bot for a seat's entry: text, a class or other factory, or a bot that is already made."""
-    if isinstance(entry, str):
-        return bot(entry, seed)
+def maker(entry: object) -> Callable[[int], Any]:
+    """Gives a bot for a seed. The entry is text, a path, a class or other factory, or a bot."""
+    if isinstance(entry, str | os.PathLike):
+        return _maker_named(os.fspath(entry))
     if is_ready_made(entry):
-        return entry
+        return lambda _: entry
     if not callable(entry):
         raise TabletopError(
             f"a seat takes text, a bot or a bot's class, not {one_line(repr(entry), 60)}\n"
             "help: a bot is an object with a method `choose(view)`"
         )
-    takes_seed = "seed" in _parameters(entry)
-    return _made(name_of(entry), partial(call_factory, entry, seed, {}) if takes_seed else entry)
+    return _seeding(name_of(entry), entry, {}, "seed" in _parameters(entry))
+
+
+def _maker_named(spec: str) -> Callable[[int], Any]:
+    name, settings = parse_spec(spec)
+    factory = bot_files.factory(name) if is_file(name) else registry.current().find("bots", name)
+    parameters = _parameters(factory)
+    _check_settings(name, settings, parameters)
+    return _seeding(spec, factory, settings, "seed" in parameters or not is_file(name))
+
+
+def _seeding(
+    name: str, factory: Callable[..., object], settings: dict[str, Setting], takes_seed: bool
+) -> Callable[[int], Any]:
+    if takes_seed:
+        return lambda seed: _made(name, partial(call_factory, factory, seed, settings))
+    return lambda _: _made(name, partial(factory, **settings))
+
+
+def is_text(entry: object) -> bool:
+    return isinstance(entry, str | os.PathLike)
+
+
+def is_bot(entry: object) -> bool:
+    """Whether it could take a seat."""
+    return is_text(entry) or callable(entry) or is_ready_made(entry)
+
+
+def is_file(spec: str) -> bool:
+    return bot_files.NAME.match(spec) is not None
 
 
 def is_ready_made(entry: object) -> bool:
@@ -54,6 +80,8 @@ def is_ready_made(entry: object) -> bool:
 
 def name_of(entry: object) -> str:
     """What to call a bot that was not named in text."""
+    if isinstance(entry, partial):
+        return name_of(entry.func)
     named = entry if isinstance(entry, type) or inspect.isroutine(entry) else type(entry)
     return one_line(named.__name__, 60)
 
@@ -94,7 +122,9 @@ def call_factory(factory: Callable[..., object], seed: int, settings: dict[str, 
 
 
 def parse_spec(spec: str) -> tuple[str, dict[str, Setting]]:
-    name, *parts = (part.strip() for part in spec.split(":"))
+    file = bot_files.NAME.match(spec)
+    name = file[0] if file else spec.partition(":")[0]
+    parts = [part.strip() for part in spec[len(name) :].split(":")[1:]]
     settings: dict[str, Setting] = {}
     for part in parts:
         key, _, value = (piece.strip() for piece in part.partition("="))
@@ -103,7 +133,7 @@ def parse_spec(spec: str) -> tuple[str, dict[str, Setting]]:
         if key in settings:
             raise TabletopError(f"`{one_line(spec)}` gives `{key}` twice")
         settings[key] = _converted(value)
-    return name, settings
+    return name.strip(), settings
 
 
 def best_first(game: Game) -> list[str]:

@@ -3,10 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
+
+_FEW = 6  # More cards are found sooner by a byte at a time.
+
+
+@cache
+def _members_of_bytes(place: int) -> list[list[int]]:
+    return [[8 * place + bit for bit in range(8) if byte >> bit & 1] for byte in range(256)]
 
 
 def members(cards: int) -> tuple[int, ...]:
-    found = []
+    found: list[int] = []
+    if cards.bit_count() > _FEW:
+        for place, byte in enumerate(cards.to_bytes((cards.bit_length() + 7) // 8, "little")):
+            found += _members_of_bytes(place)[byte]
+        return tuple(found)
     while cards:
         lowest = cards & -cards
         found.append(lowest.bit_length() - 1)

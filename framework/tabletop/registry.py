@@ -25,6 +25,8 @@ NO_PLUGINS = "TABLETOP_NO_PLUGINS"
 # What each hook adds, and the word for one of them.
 KINDS = {"bots": "bot", "games": "game", "frontends": "front end", "commands": "command"}
 _HOOKS = [f"register_{kind}" for kind in KINDS]
+# A plugin that is older than one of these bundled things may have its name, and keeps it.
+_YIELDED = {("bots", "policy")}
 _NAME = re.compile(r"\w[\w-]*")
 
 # What a stranger's code can raise, short of the user's own Ctrl-C.
@@ -94,7 +96,8 @@ class Registry:
         what = KINDS[kind]
         if not isinstance(name, str) or not _NAME.fullmatch(name):
             raise _Refusal(f"the {what} name {name!r} is not just letters, digits, _ and -")
-        if name in plugin.adds[kind] or name in self.everything(kind) or _is_kept(kind, name):
+        rivals = [p for p in self.plugins if not (p.is_bundled and (kind, name) in _YIELDED)]
+        if any(name in p.adds[kind] for p in (plugin, *rivals)) or _is_kept(kind, name):
             raise _Refusal(f"the {what} name `{name}` is taken")
         if kind == "games":
             thing = Path(thing).absolute()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import tabletop
 from tabletop_bots.ducker import Ducker
 from tabletop_bots.old_maid import Ordinary, Wily
-from tabletop_bots.search import Search
+from tabletop_bots.search import Policy, Search
 from tabletop_bots.uniform import Uniform
 
 
@@ -14,5 +14,6 @@ def register_bots(register: Callable[[str, Callable[..., object]], None]) -> Non
     register("random", Uniform)
     register("ducker", Ducker)
     register("search", Search)
+    register("policy", Policy)
     register("wily", Wily)
     register("ordinary", Ordinary)

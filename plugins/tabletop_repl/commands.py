@@ -73,6 +73,8 @@ def _command(session: Session, word: str, rest: str, cells: int | None) -> Reply
             return _reorder(session, word, rest)
         case "pace":
             return _set_pace(session, rest)
+        case "level":
+            return _set_level(session.table, rest.lower())
         case "say":
             return _emote(session, rest)
     if word in EMOTES:
@@ -151,6 +153,16 @@ def _set_pace(session: Session, wanted: str) -> Reply:
         return refusal(f"The pace is slow, normal, fast, or from 0 to {SLOWEST} seconds.")
     session.pace = seconds
     return note(f"A bot's move is shown for {seconds:g} seconds.")
+
+
+def _set_level(table: tabletop.Table, wanted: str) -> Reply:
+    if not table.levels:
+        return refusal("No bot at this table has levels.")
+    if wanted not in table.levels:
+        now = f"The level is {table.level}." if table.level else "No level has been chosen."
+        return (refusal if wanted else note)(f"{now} Type level easy, level normal or level hard.")
+    table.level = wanted
+    return note(f"The level is now {wanted}.")
 
 
 def _emote(session: Session, words: str) -> Reply:

@@ -26,6 +26,7 @@ COMMANDS = {
     "sort": "your hand by suit, by rank, or as the rules do: sort rules",
     "arrange": "put these cards first in your hand, in this order: arrange 7h 8h",
     "pace": "slow, normal, fast, or the seconds that a bot's move is shown for",
+    "level": "easy, normal or hard: how well the bots play",
     "say": "something to the table",
     "help": "this page",
     "quit": "leave the table",

@@ -201,6 +201,11 @@ class Room:
                     raise IllegalMove("Let the others get a word in.")
                 self._table.emote(seat, text)
                 self._update_all()
+            case {"type": "level", "level": str(level)} if level in self._table.levels:
+                if not self._emotes[seat].spend():
+                    raise IllegalMove("Give the bots a moment.")
+                self._table.level = level
+                self._share_status()
             case _:
                 raise IllegalMove("The table does not understand that message.")
 
@@ -255,6 +260,8 @@ class Room:
         status: dict[str, object] = {
             "present": sorted({guest.seat for guest in self._guests if guest.seat is not None}),
             "preparing": None if preparing is None else int(100 * preparing),
+            "levels": list(self._table.levels),
+            "level": self._table.level,
         }
         if status != self._status:
             self._status = status

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 import evaluator
 from evaluator.values import as_integer
+from wasm_machine import wasm_machine
 
 import tabletop
-from tabletop.backends.factory import python_machine, wasm_machine
-from tabletop.backends.wasm.random_games import RandomGames, RandomGamesModule
+from tabletop.backends.factory import python_machine
+from tabletop.backends.wasm.random_games import RandomGamesModule
 from tabletop.compiler.ir.program import OVER
 from tabletop.simulation import stepped
 from tabletop.simulation.job import Job
@@ -43,8 +44,8 @@ def written(folder, text):
 def whole_games(game, players, games):
     """Compares the outcomes of the simulator's random games, and gives them."""
     job = Job.of(game, players, 5, None, False, "python")
-    compiled = RandomGames(RandomGamesModule(game.program(players)), job.seed)
-    outcomes = [stepped.play(job, game, number, None) for number in range(games)]
+    compiled = RandomGamesModule(game.program(players)).games(job.seed)
+    outcomes = [stepped.SteppedGames(job, game).play(number) for number in range(games)]
     assert [compiled.outcomes(number, 1)[0] for number in range(games)] == outcomes
     return outcomes
 

@@ -1,9 +1,10 @@
 """Each back end keeps the contract of `Machine`."""
 
 import pytest
+from wasm_machine import wasm_machine
 
 import tabletop
-from tabletop.backends.factory import python_machine, wasm_machine
+from tabletop.backends.factory import python_machine
 from tabletop.compiler.ir.program import OVER
 
 

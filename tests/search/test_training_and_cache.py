@@ -115,7 +115,8 @@ def test_old_files_make_room(game, folder, monkeypatch):
     assert len(list(folder.iterdir())) == 1 and afresh(game, players=3).trained == 1
 
 
-def test_no_seat_waits_while_another_prepares(game, folder):
+def test_no_seat_waits_for_more_than_sensible_play(game, folder, monkeypatch):
+    monkeypatch.setattr("tabletop_bots.search._SENSIBLE", 0.002)
     first, second = (tabletop.bot("search:ms=1:training=0.004", seed) for seed in (0, 1))
     fractions, begun, answered = [], threading.Event(), threading.Event()
 
@@ -129,7 +130,7 @@ def test_no_seat_waits_while_another_prepares(game, folder):
     assert begun.wait(60)
     view, shared = game.start(seed=0).view(0), tabletop.Playouts(game, training=0.004)
     assert {first.choose(view), second.choose(view)} <= set(view.legal_moves())
-    assert 0 < shared.trained == fractions[0] < 1
+    assert fractions[0] < 0.5 <= shared.trained < 0.8
     answered.set()
     thread.join()
     assert shared.trained == 1 and fractions == sorted(fractions)

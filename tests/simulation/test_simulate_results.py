@@ -249,7 +249,7 @@ def test_a_failing_bot_is_named(written, register, choose, words):
         ({"seats": "human"}, "only bots"),
         ({"seats": ["random"] * 4, "players": 3}, "4 seats are listed for a table of 3"),
         ({"seats": "randon"}, "did you mean `random`"),
-        ({"seats": [Last(0)]}, "in text"),
+        ({"seats": [None]}, "a seat takes text, a bot or a bot's class"),
     ],
 )
 def test_bad_arguments_are_refused(written, arguments, words):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from tabletop.backends.machine import InspectableMachine, Machine, Mode, Move, MoveMakers
+from tabletop.backends.machine import InspectableMachine, Mode, Move, MoveMakers
 from tabletop.backends.python.build import Build
 from tabletop.backends.python.machine import PythonMachine
 from tabletop.compiler.ir.passes.prune import without_notes
@@ -14,10 +14,3 @@ def python_machine(
 ) -> InspectableMachine[Move]:
     build = Build(without_notes(program) if mode == "fast" else program, mode, makers)
     return PythonMachine[Move](build, build.fresh.copy())
-
-
-def wasm_machine(program: Program, makers: MoveMakers[Move]) -> Machine[Move]:
-    # Importing wasmtime would hold up the first screen of every game.
-    from tabletop.backends.wasm.machine import MachineModule, WasmMachine
-
-    return WasmMachine(MachineModule(program), makers)

@@ -129,6 +129,9 @@ class InspectableMachine(Machine[Move], Protocol):
     def held(self, cell: int) -> int:
         """The set of cards in one zone."""
 
+    def calls_and_locals(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """As in a snapshot."""
+
     def evaluate(self, expr: ir.Expr, given: Mapping[int, int]) -> int:
         """One of the program's expressions. Its locals are those `given`, or else the game's."""
 

@@ -7,7 +7,7 @@ import shlex
 import sys
 from collections.abc import Callable
 
-from tabletop import registry
+from tabletop import bots, registry
 from tabletop.cli.arguments import whole
 from tabletop.cli.exits import UsageError, plugin_code, warn
 from tabletop.diagnostics import TabletopError
@@ -16,7 +16,7 @@ from tabletop.table.table import Table
 
 Frontend = Callable[[Table], None]
 
-SEATS_HELP = "an entry a seat, by commas: human, human:NAME, or a bot such as random"
+SEATS_HELP = "an entry a seat, by commas: human, human:NAME, a bot such as random, or BOT.py"
 
 
 def add_frontend_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,6 +69,9 @@ def run_session(table: Table, frontend: Frontend) -> None:
                 warn(notice)
     if save and not table.is_over:
         which = [] if newest_first()[:1] == [save] else [str(save)]
+        if any(bots.is_file(seat.spec) for seat in table.seats):  # which no save may run
+            seats = (f"human:{seat.name}" if seat.is_human else seat.spec for seat in table.seats)
+            which += ["--seats", ",".join(seats)]
         print("To go on with this game:", shlex.join(["tabletop", "resume", *which]))
 
 

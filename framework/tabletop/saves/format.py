@@ -46,6 +46,7 @@ class Played:
     joined: bool = False  # made in one go with the move before, and so undone with it
     over: bool = False  # lets `resume` pass over finished games without playing them through
     line: int = 0
+    level: str | None = None  # that the bots were set to, since the move before
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +73,7 @@ class SavedGame:
     entries: list[Entry] = field(default_factory=list)
     sound_bytes: int = 0
     torn_line: int | None = None
+    level: object = None  # the last that any move gave, even one that was undone
 
     @property
     def moves(self) -> list[Played]:
@@ -93,6 +95,7 @@ def encode(item: Header | Entry | Undone) -> bytes:
         case Played():
             fields = {"seat": item.seat, "move": item.move}
             fields |= {flag: True for flag in ("joined", "over") if getattr(item, flag)}
+            fields |= {"level": item.level} if item.level else {}
         case Emoted():
             fields = {"seat": item.seat, "emote": item.text}
         case Undone():
@@ -225,6 +228,7 @@ def _add_entry(saved: SavedGame, fields: dict[str, Any] | None, line: int) -> No
     else:
         joined, over = fields.get("joined") is True, fields.get("over") is True
         saved.entries.append(Played(seat, _field(fields, "move", str), joined, over, line))
+        saved.level = fields.get("level", saved.level)
 
 
 _TYPE_WORDS = {int: "a whole number", str: "a text", list: "a list", dict: "an object"}

@@ -1,169 +1,166 @@
-"""The module's two loops: trying moves on sampled worlds, and learning by self-play."""
+"""Puts together all that the bot does in WebAssembly, and tries moves on the pool's worlds."""
 
 from __future__ import annotations
 
-from tabletop.backends.wasm import chance, floats
+from tabletop.backends.wasm import chance
 from tabletop.backends.wasm.card_moves import shuffle_function
-from tabletop.backends.wasm.floats import FloatFunction, f32, load_real
+from tabletop.backends.wasm.floats import FloatFunction
 from tabletop.backends.wasm.layout import MemoryLayout
-from tabletop.backends.wasm.runtime import Module
-from tabletop.backends.wasm.wat import Function, Value, load, select
+from tabletop.backends.wasm.runtime import Instance, Module
+from tabletop.backends.wasm.wat import Function, Value, load
+from tabletop.backends.wasm.whole_games import WholeGames
 from tabletop.chance import STEP
 from tabletop.compiler.ir.passes.optimise import optimised
 from tabletop.compiler.ir.program import Program
 from tabletop.limits import LEGAL_MOVES
-from tabletop.search import emitter
-from tabletop.search.emitter import PlayoutEmitter
-from tabletop.search.policy.network import Network
+from tabletop.search.choosers import FREE, HALT, Choosers
+from tabletop.search.emitter import FAILED, PlayoutEmitter
+from tabletop.search.lookahead.positions import Positions
+from tabletop.search.lookahead.solver import Solver
+from tabletop.search.lookahead.tree import Tree
+from tabletop.search.policy.network import Network, TrainedPolicy
+from tabletop.search.policy.trail import Trail, trail_size
+from tabletop.search.policy_games import game_function
+from tabletop.search.results import RESULT_SIZE, Results
+from tabletop.search.sampling.inference import Inference
+from tabletop.search.sampling.pool import Pool
 from tabletop.search.sampling.sampler import Sampler
+from tabletop.search.training.gradient import Gradient
+from tabletop.search.training.self_play import SelfPlay
 
-MOST_MOVES = 4_000  # of a playout
 MOST_RESULTS = 1 << 16  # of one call
 
-_REPLAYS = 10  # of each deal in training. The others' mean is the baseline of each.
-_WORK_A_DEAL = 1_000
-_LARGEST_ADVANTAGE = 8.0  # in standard deviations
+_MOST_MOVES = 4_000  # of a playout
+_MOST_WORK = 100_000_000
+_RATING_TRIES = 200
+_WORK_A_PLAYOUT = 200
+NOISE = 0.3  # once trained, where it need not mix its moves
 
 
 class PlayoutModule(Module):
-    """A side's result is its gain in score, less that of a sole rival; higher is better."""
-
     def __init__(self, program: Program) -> None:
-        layout = MemoryLayout(optimised(program, resumable=True))
-        self.network = Network(layout)
-        self.emitter = PlayoutEmitter(self.network)
-        self.sampler = Sampler(layout)
-        self._teams = max(program.teams) + 1
-        self.win_value = layout.reserve(4)  # a float: the points that winning the game is worth
+        self.layout = layout = MemoryLayout(optimised(program, resumable=True), trail_size(program))
+        self.network = network = Network(layout)
+        self.trail, self.results = Trail(layout), Results(layout)
+        self._positions = Positions(layout)
+        self._tree = Tree(network, self._positions)
+        self.choosers = Choosers(network, self.trail, self._tree)
+        self.emitter = PlayoutEmitter(network, self.trail, self.choosers)
+        self.sampler, self.inference = Sampler(layout), Inference(network, self.choosers)
+        self.pool = Pool(network, self.sampler, self.inference)
+        self.gradient, self.self_play = Gradient(network), SelfPlay(network, self.results)
+        self.whole_games = WholeGames(layout)
+        self.random_seats = layout.reserve(8)  # in whole games
+        self.signature = layout.reserve(8)  # of the moves that a world must offer
         self.candidates = layout.reserve(4 * LEGAL_MOVES)
-        self.results = layout.reserve(4 * MOST_RESULTS)  # floats, by world and then by candidate
-        self.scale = layout.reserve(4)  # a float, which brings advantages to about 1
-        # Since they were last cleared: two counts, and then a float.
-        self.tallies = layout.reserve(24)
-        self._advantages, self._longest, self._squares = range(self.tallies, self.tallies + 24, 8)
-        self._is_dealt = layout.reserve(8)
-        self._replays = layout.reserve(4 * self._teams * (_REPLAYS + 1))
-        self._tape_marks = layout.reserve(8 * (_REPLAYS + 1))
-        self.layout = layout
-        super().__init__(
-            layout,
-            self.emitter.code,
-            *self.sampler.functions(),
-            *(self._settle(), self._rate(), self._try(), self._practise(), self._learn()),
-            *(self.network.backward_function(), self.network.update_function()),
-            shuffle_function(layout),
+        self.table = layout.reserve(RESULT_SIZE * MOST_RESULTS)  # by world, and then by candidate
+        solver = Solver(network, self.emitter, self.choosers, self.results, self._positions)
+        self.emitter.code.helpers += (
+            *network.functions(),
+            *self.inference.functions(),
+            self._tree.function(),
+            solver.code,
+            self.results.function(self.emitter.scores),
+            game_function(self.emitter, self.choosers, self.random_seats),
         )
+        parts = self.sampler, self.pool, self.gradient, self.self_play, self.whole_games
+        exported = (function for part in parts for function in part.functions())
+        own = self._rate(), self._try(), shuffle_function(layout)
+        super().__init__(layout, self.emitter.code, *exported, *own)
 
-    def _play(self, code: Function, first: Value | int, luck: Value | int) -> Value:
-        code.copy(self.layout.state, self.sampler.world, self.layout.state_size)
-        return code.call("hand", first, luck, results=1)[0]
+    def instance(self) -> Instance:
+        """One that is ready for playouts, with a policy of all zeros."""
+        instance = Instance(self)
+        instance.words[self.network.cursor // 8] = self.network.tape
+        instance.words[self.layout.move_limit // 8] = _MOST_MOVES
+        instance.words[self.emitter.most_work // 8] = _MOST_WORK
+        instance.floats[self.network.noise // 4] = 1
+        return instance
 
-    def _settle(self) -> Function:
-        """Writes each team's result of the playout just made."""
-        code, program = FloatFunction("settle", ("outcome", "results")), self.layout.program
-        cells, is_over = self.layout.cells, code.local("outcome").compare("eq", emitter.GAME_OVER)
-        gains = []
-        for team in range(self._teams):
-            before = load(self.sampler.world + cells[program.score] + 8 * team)
-            gain = (load(self.emitter.scores + 8 * team) - before) * (
-                -1 if program.lowest_wins else 1
-            )
-            has_won = load(cells[program.wins] + 8 * program.teams.index(team)) & is_over
-            prize = f32("mul", floats.real_of(has_won), load_real(self.win_value))
-            gains.append(code.real(f32("add", floats.real_of(gain), prize)))
-        for team, own in enumerate(gains):
-            # Counting several rivals' losses tempts it into long shots against the whole table.
-            result = f32("sub", own, gains[1 - team]) if self._teams == 2 else own
-            code.store_real(4 * team, code.local("results"), result)
-        return code
+    def use(self, instance: Instance, policy: TrainedPolicy) -> None:
+        start = self.network.start
+        instance.bytes[start : start + len(policy.weights)] = policy.weights
+        instance.floats[self.results.win_value // 4] = policy.win_value
+        instance.floats[self._tree.spread // 4] = policy.spread
+        instance.floats[self.network.noise // 4] = NOISE
+        most = min(_MOST_MOVES, 2 * policy.longest + 100) if policy.longest else _MOST_MOVES
+        instance.words[self.layout.move_limit // 8] = most
+
+    def _first_move(
+        self, code: FloatFunction, order: Value, next_order: int, luck: Value | int
+    ) -> Value:
+        code.store(self.choosers.signature, 0, load(self.signature))
+        outcome = self.results.play(code, order, next_order, luck)
+        code.store(self.choosers.signature, 0, 0)
+        return outcome
 
     def _rate(self) -> Function:
-        """Rates the moves of the next world, if it has the right ones. Says whether it had."""
-        code = Function("rate", ("stream",), results=1)
-        code.call("deal", code.local("stream"), results=1)
-        code.leave(self._play(code, emitter.RATE, 0).compare("ne", emitter.FAILED))
+        """Rates the moves of a world that has the right ones. Says whether it found one."""
+        code = FloatFunction("rate", ("order",), results=1)
+        self._positions.forget(code)
+        code.call("reset", 0, 0, results=1)
+        with code.count(_RATING_TRIES) as tries:
+            code.copy(self.results.origin, self.sampler.world, self.layout.state_size)
+            with code.when(
+                self._first_move(code, code.local("order"), HALT, 0).compare("ne", FAILED)
+            ):
+                code.leave(1)
+            code.call("deal", tries << 32, results=1)
+        code.leave(0)
         return code
 
     def _try(self) -> Function:
-        """Plays each candidate on each world. Gives the number of worlds where all finished."""
-        code = FloatFunction("try", ("stream", "worlds", "candidates", "team"), results=1)
-        stream, candidates, kept = (
-            code.local("stream"),
-            code.local("candidates"),
-            code.local("kept"),
+        """Tries each candidate on worlds from the pool. Gives the number where all finished.
+
+        The worlds are `step` 2**32ths of the weight apart, starting at `fraction`. The tree steers
+        the `seats` that have a bit. With `exactly` it solves, and stops at a world that resists.
+        """
+        names = (
+            "stream",
+            "worlds",
+            "work",
+            "fraction",
+            "step",
+            "candidates",
+            "team",
+            "seats",
+            "exactly",
         )
-        with code.count(code.local("worlds")), code.block() as dropped:
-            code.set(stream, code.call("deal", stream, results=1)[0])
+        code, results = FloatFunction("try", names, results=1), self.results
+        stream, worlds, work, fraction, step, candidates, team, seats, exactly = map(
+            code.local, names
+        )
+        kept, until = code.local("kept"), code.keep(load(self.network.work) + work)
+        code.call("balance")
+        with code.block() as done, code.count(worlds) as number, code.block() as dropped:
+            code.jump(
+                done, number.compare("gt_u", 0) & load(self.network.work).compare("gt_u", until)
+            )
+            code.set(stream, stream + STEP)
+            self.pool.draw(code, (fraction + number * step) & 2**32 - 1, stream, results.origin)
             luck = code.keep(chance.mix(code, stream ^ STEP))
-            with code.count(candidates) as number:
-                outcome = self._play(code, load(self.candidates, number * 4, size=4), luck)
-                code.jump(dropped, outcome.compare("eq", emitter.FAILED))
-                code.call("settle", outcome, self._replays)
-                result = load_real(self._replays, code.local("team") * 4)
-                code.store_real(self.results, (kept * candidates + number) * 4, result)
+            with code.count(candidates) as column:
+                move, found = (
+                    code.keep(load(self.candidates, column * 4, size=4)),
+                    code.temporary(0),
+                )
+                self.network.spend(code, _WORK_A_PLAYOUT + self.layout.state_size // 8)
+                with code.when(exactly):
+                    outcome = self._first_move(code, move, HALT, 0)
+                    code.set(found, code.call("solve", outcome, 0, until, results=1)[0])
+                    with code.when(found.is_zero()):
+                        self._positions.forget(code)
+                        code.jump(done)
+                    code.otherwise()
+                    self._tree.enter(code, move, seats)
+                    outcome = self._first_move(code, move, FREE, luck)
+                    self._tree.leave(code)
+                    code.jump(dropped, outcome.compare("eq", FAILED))
+                    code.call("settle", outcome)
+                    self._tree.learn(code, results.worth)
+                    code.set(found, results.latest)
+                entry = (kept * candidates + column) * RESULT_SIZE
+                code.store(self.table, entry, load(0, found + team * RESULT_SIZE))
             code.set(kept, kept + 1)
         code.leave(kept)
         return code
-
-    def _learn(self) -> Function:
-        """Makes an update after each `batch` of work, until the count of work reaches `until`."""
-        code = Function("learn", ("stream", "batch", "until"), results=1)
-        stream, work = code.local("stream"), load(self.network.work)
-        with code.loop() as next_batch:
-            end = code.keep(work + code.local("batch"))
-            with code.loop() as next_deal:
-                code.set(stream, stream + STEP)
-                code.call("practise", chance.mix(code, stream))
-                code.jump(next_deal, work.compare("lt_u", end))
-            code.call("update")
-            code.jump(next_batch, work.compare("lt_u", code.local("until")))
-        code.leave(stream)
-        return code
-
-    def _practise(self) -> Function:
-        """Plays one hand several times, and leaves the hand after it for the next call."""
-        code, network, layout = FloatFunction("practise", ("seed",)), self.network, self.layout
-        seed, row = code.local("seed"), 4 * self._teams
-        network.spend(code, _WORK_A_DEAL + _REPLAYS * layout.state_size // 8)
-        with code.when(load(self._is_dealt).is_zero()):
-            [started] = code.call("hand", emitter.START, seed, results=1)
-            with code.when(started.compare("ne", emitter.NEXT_HAND)):
-                code.leave()
-            code.copy(self.sampler.world, layout.state, layout.state_size)
-        code.store(self._is_dealt, 0, 0)
-        code.store(network.cursor, 0, network.tape)
-        code.store(self._tape_marks, 0, network.tape)
-        outcome = code.temporary(0)
-        with code.count(_REPLAYS) as replay:
-            share = network.tape_size // _REPLAYS
-            code.store(network.record_until, 0, load(network.cursor) + share)
-            luck = chance.mix(code, ~seed + replay)
-            code.set(outcome, self._play(code, emitter.FREE, luck))
-            with code.when(outcome.compare("eq", emitter.FAILED)):
-                code.leave()
-            code.call("settle", outcome, replay * row + self._replays)
-            code.store(self._tape_marks + 8, replay * 8, load(network.cursor))
-            length, longest = load(self.emitter.length), load(self._longest)
-            code.store(self._longest, 0, select(length.compare("gt_u", longest), length, longest))
-        code.copy(self.sampler.world, layout.state, layout.state_size)
-        code.store(self._is_dealt, 0, outcome.compare("eq", emitter.NEXT_HAND))
-        self._to_advantages(code)
-        with code.count(_REPLAYS) as replay:
-            marks = (load(self._tape_marks + end, replay * 8) for end in (0, 8))
-            code.call("backward", *marks, replay * row + self._replays)
-        return code
-
-    def _to_advantages(self, code: FloatFunction) -> None:
-        row = 4 * self._teams
-        with code.stride(self._replays, self._replays + row, 4) as team:
-            results = [code.real(load_real(replay * row, team)) for replay in range(_REPLAYS)]
-            mean = code.real()
-            for result in results:
-                code.put(mean, f32("add", mean, f32("div", result, float(_REPLAYS))))
-            for replay, result in enumerate(results):
-                code.put(result, f32("sub", result, mean))
-                squares = f32("add", load_real(self._squares), f32("mul", result, result))
-                code.store_real(self._squares, 0, squares)
-                scaled = f32("min", f32("mul", result, load_real(self.scale)), _LARGEST_ADVANTAGE)
-                code.store_real(replay * row, team, f32("max", scaled, -_LARGEST_ADVANTAGE))
-        code.store(self._advantages, 0, load(self._advantages) + _REPLAYS * self._teams)

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from operator import index
+from random import Random
 
 from tabletop.engine.game import Game
+from tabletop.engine.moves.move import Move
 from tabletop.engine.view import View
-from tabletop.search.policy.network import TrainedPolicy
+from tabletop.search.budget import Budget, CountedBudget, TimedBudget
+from tabletop.search.contest import Contest
 from tabletop.search.runner import PlayoutRunner
 from tabletop.search.sampling.from_view import WorldSource
 from tabletop.search.training.trainer import trainer_for
@@ -27,9 +30,7 @@ class Playouts:
             raise ValueError(f"`training` must be from 0 to {_MOST_TRAINING}, not {training!r}")
         self._game, self._players = game, game.program(players).players
         self._trainer = trainer_for(game, self._players, training)
-        self._runner: PlayoutRunner | None = None
-        self._policy: TrainedPolicy | None = None
-        self._view: View | None = None
+        self._source: WorldSource | None = None  # of the latest view, since worlds are slow to find
 
     @property
     def trained(self) -> float:
@@ -55,22 +56,36 @@ class Playouts:
         distinct = list(dict.fromkeys(wanted))
         if not distinct:
             return []
-        self._view = None  # in case the search for worlds is interrupted
+        source, self._source = self._source, None  # in case the search for worlds is interrupted
         found = runner.results(distinct, view.teams[view._redacted.to_move], worlds, index(seed))
-        self._view = view
+        self._source = source
         by_move = dict(zip(distinct, found, strict=True))
-        return [by_move[move].copy() for move in wanted]
+        prize = self._trainer.policy.win_value
+        return [[p + prize * v for p, v in zip(*by_move[move], strict=True)] for move in wanted]
 
-    def _facing(self, view: View) -> PlayoutRunner:
-        self._runner = runner = self._runner or PlayoutRunner(self._trainer.module)
-        if self._policy is not (policy := self._trainer.policy):
-            runner.use(policy)
-            self._policy = policy
-        if view is not self._view:
-            if (view.game, view.players) != (self._game, self._players):
-                raise ValueError(f"{view!r} is of another game or table size than these playouts")
-            if not (legal := view.legal_moves()):
-                raise ValueError(f"{view!r} has no move to make")
-            runner.look_at(WorldSource(view), legal)
-            self._view = view
+    def search(
+        self, view: View, seed: int, *, ms: float | None = None, playouts: int | None = None
+    ) -> list[tuple[Move, float, float]]:
+        """Some legal moves, each with its result and the chance of making it, likeliest first."""
+        if (ms is None) == (playouts is None) or not (ms or playouts or 0) >= 0:
+            raise ValueError("give either `ms` or `playouts`, as 0 or more")
+        budget: Budget = CountedBudget(index(playouts or 0))
+        if ms is not None:
+            budget = TimedBudget(ms / 1000, self._trainer.runner(), self._trainer.pace)
+        runner = self._facing(view, budget.is_hurried or budget.is_empty)
+        self._source = None
+        contest = Contest(runner, view, budget, Random(index(seed)))
+        legal = view._sight.legal
+        return [(legal[move], result, chance) for move, result, chance in contest.standings()]
+
+    def _facing(self, view: View, is_hurried: bool = False) -> PlayoutRunner:
+        if (view.game, view.players) != (self._game, self._players):
+            raise ValueError(f"{view!r} is of another game or table size than these playouts")
+        if not (legal := view._sight.legal):
+            raise ValueError(f"{view!r} has no move to make")
+        if self._source is None or not self._source.is_of(view, is_hurried):
+            self._source = WorldSource(view, is_hurried)
+        runner, witness = self._trainer.runner(), self._trainer.witness
+        runner.recall(witness.evidence(view._memory), witness.variable_addresses(view.seat))
+        runner.look_at(self._source, legal)
         return runner

@@ -35,14 +35,16 @@ def simulate(
     *,
     players: int | None = None,
     seed: int | None = None,
-    seats: str | Sequence[str] | None = None,
+    seats: str | Sequence[object] | None = None,
     rotate: bool = False,
     jobs: int = 1,
     cluster: str | None = None,
     backend: str = "wasm",
     only: int | None = None,
 ) -> Results:
-    """Plays many games between bots, which are random unless `seats` names others.
+    """Plays many games between bots, which are random unless `seats` gives others.
+
+    More bots than seats play a round robin, and the results have their `ratings`.
 
     One seed gives one result, whatever `jobs`, `cluster` and `backend` are. With `only`, it plays
     just the game of the batch that has that number, from 0.

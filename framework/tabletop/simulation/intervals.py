@@ -28,12 +28,12 @@ def mean(moments: Moments) -> Estimate:
     return Estimate(middle, middle - margin, middle + margin)
 
 
-def rate(moments: Moments) -> Estimate:
+def rate(moments: Moments, is_ever_fixed: bool = True) -> Estimate:
     """With Wilson's interval, for as many independent results as would vary this much."""
     if moments.deals < 2:
         return mean(moments)
     share, variance = moments.x / moments.n, _variance_of_mean(moments)
-    if 0 < share < 1 and not variance:
+    if 0 < share < 1 and not variance and is_ever_fixed:
         return Estimate(share, share, share)  # every deal gave the same, as with one winner a game
     spread = share * (1 - share)
     size = spread / variance if variance else moments.deals

@@ -5,6 +5,7 @@ from __future__ import annotations
 import multiprocessing
 import multiprocessing.connection
 import os
+import pickle
 import signal
 import threading
 from collections.abc import Callable
@@ -19,10 +20,12 @@ from tabletop.diagnostics import TabletopError
 from tabletop.simulation.job import Job
 from tabletop.simulation.runner import play_afar
 from tabletop.simulation.workers import Pending, result
+from tabletop.wording import describe
 
 
 class Processes:
     def __init__(self, job: Job, size: int) -> None:
+        _check_portable(job)
         self.size = size
         self._job = job
         self._listener, self._stop = multiprocessing.Pipe(duplex=False)
@@ -42,6 +45,17 @@ class Processes:
         self._pool.shutdown(cancel_futures=True)
         self._stop.close()
         self._listener.close()
+
+
+def _check_portable(job: Job) -> None:
+    for name, entry in job.objects.items():
+        try:
+            pickle.dumps(entry)
+        except Exception as failure:
+            raise TabletopError(
+                f"the bot `{name}` cannot be sent to another process: {describe(failure)}\n"
+                "help: pass its class, defined at the top of a module, or else use one job"
+            ) from failure
 
 
 def _unless_broken(function: Callable[..., Any], *arguments: object) -> Any:

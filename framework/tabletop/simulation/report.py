@@ -44,8 +44,8 @@ def page(batch: Batch) -> str:
         f"<title>{title}: simulation</title><style>{_STYLE}</style><h1>{title}</h1>",
         f"<p>{_text(wording.setting(results, batch.game.lowest_wins))}</p><dl>",
         *(f"<dt>{name}</dt><dd>{_text(fact)}</dd>" for name, fact in facts),
-        f"</dl><h2>Seats</h2>{_table(wording.seat_grid(results))}",
-        f"<h2>Bots</h2>{_table(wording.bot_grid(results))}",
+        "</dl>",
+        *(f"<h2>{name}</h2>{_table(grid)}" for name, grid in wording.grids(results).items()),
         *(_charts(batch) if results.finished else ["<p>No game finished, so none is drawn.</p>"]),
         "</html>\n",
     ]

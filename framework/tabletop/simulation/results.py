@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from tabletop.simulation import intervals
+from tabletop.simulation import intervals, ratings
 from tabletop.simulation.job import Job
 from tabletop.simulation.tally import LENGTH, Moments, Tally
 
@@ -33,6 +33,7 @@ class Results:
     seats: list[Row]
     bots: list[Row]
     from_dealer: list[Row]
+    ratings: list[Row] = field(default_factory=list)  # of a round robin
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.seats)
@@ -79,4 +80,5 @@ def summarise(job: Job, tally: Tally, seconds: float, seats: tuple[str, ...] | N
             for bot in dict.fromkeys(job.seats)
         ],
         from_dealer=[{"place": place, **row("place", place)} for place in everyone],
+        ratings=ratings.rows(tally, job.seats) if job.is_round_robin else [],
     )

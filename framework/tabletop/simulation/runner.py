@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
@@ -11,16 +11,13 @@ from typing import TYPE_CHECKING
 from tabletop.backends.outcome import Outcome
 from tabletop.diagnostics import RulesError, TabletopError
 from tabletop.engine.game import Game
-from tabletop.engine.moves.notation import Notation
-from tabletop.simulation import stepped
+from tabletop.simulation import ratings, stepped
 from tabletop.simulation.job import RANDOM, Job
 from tabletop.simulation.tally import Tally
 from tabletop.timekeeper import ADVICE, Overdue, Timekeeper
 
 if TYPE_CHECKING:
-    from tabletop.backends.wasm.machine import WasmMachine
-    from tabletop.backends.wasm.random_games import RandomGames, RandomGamesModule
-    from tabletop.engine.moves.move import Move
+    from tabletop.backends.wasm.whole_games import CompiledGames
 
 
 class Runner:
@@ -35,40 +32,42 @@ class Runner:
     ) -> None:
         self.job = job
         self._game = game
-        self._watch = watch
         program = game.program(job.players)
         self._too_long = {program.faults[ask.too_long] for ask in program.choices}
-        self._whole_games: RandomGamesModule | None = None
-        self._referee: WasmMachine[Move] | None = None
-        self._playing: set[RandomGames] = set()
+        self._compiled: Callable[[], CompiledGames] | None = None
+        self._playing: set[CompiledGames] = set()
         self._is_stopped = False
-        if job.is_all_compiled and not watch:
-            from tabletop.backends.wasm import random_games
+        policy = None
+        if job.has_policy:
+            from tabletop.search.policy_table import PolicyTable
 
-            self._whole_games = random_games.RandomGamesModule(program)
-        else:
-            if job.backend == "wasm":
-                from tabletop.backends.wasm import machine
-
-                makers = Notation(program).move_maker
-                self._referee = machine.WasmMachine(machine.MachineModule(program), makers)
+            policy = PolicyTable(game, job.players, progress)
+        self._stepped = stepped.SteppedGames(job, game, policy, watch)
+        if watch or not job.is_all_compiled:
             self._warm_up()
-        with self._keeping_time() as keeper:
-            keeper.run(partial(self._prepare_bots, keeper, progress))
+            with self._keeping_time() as keeper:
+                keeper.run(partial(self._stepped.prepare, keeper, progress))
+        elif policy:
+            at_random = [seat for seat, spec in enumerate(job.seats) if spec == RANDOM]
+            self._compiled = partial(policy.games, job.seed, at_random)
+        else:
+            from tabletop.backends.wasm.random_games import RandomGamesModule
+
+            self._compiled = partial(RandomGamesModule(program).games, job.seed)
 
     @property
     def releases_the_gil(self) -> bool:
-        return self._whole_games is not None
+        return self._compiled is not None
 
     def play(self, games: range) -> Tally:
         """Stops at a fault in the rules or a bot, and notes it in the tally."""
         tally = Tally()
         try:
-            if self._whole_games:
-                self._play_compiled(self._whole_games, games, tally)
+            if self._compiled:
+                self._play_compiled(self._compiled(), games, tally)
             else:
                 with self._keeping_time() as keeper:
-                    self._add(self._stepped(games, keeper), games, tally)
+                    self._add(self._step(games, keeper), games, tally)
         except TabletopError as failure:
             tally.failure = (games.start + tally.games, failure)
         return tally
@@ -94,25 +93,14 @@ class Runner:
             except Overdue as overdue:
                 raise TabletopError(f"{overdue}\nhelp: {ADVICE}") from None
 
-    def _prepare_bots(self, keeper: Timekeeper, progress: stepped.Progress) -> None:
-        for spec in dict.fromkeys(self.job.seats):
-            if spec != RANDOM:
-                bot = stepped.SeatedBot(spec, 0, self.job.seats.index(spec), keeper)
-                bot.prepare(self._game, self.job.players, progress)
-
-    def _stepped(self, games: range, keeper: Timekeeper) -> Iterator[Outcome]:
-        referee = self._referee.copy() if self._referee else None
-        play = partial(stepped.play, self.job, self._game)
+    def _step(self, games: range, keeper: Timekeeper) -> Iterator[Outcome]:
         for number in games:
-            yield keeper.run(partial(play, number, referee, self._watch, keeper))
+            yield keeper.run(partial(self._stepped.play, number, keeper))
 
-    def _play_compiled(self, module: RandomGamesModule, games: range, tally: Tally) -> None:
-        from tabletop.backends.wasm.random_games import RandomGames
-
-        playing = RandomGames(module, self.job.seed)
+    def _play_compiled(self, playing: CompiledGames, games: range, tally: Tally) -> None:
         self._playing.add(playing)
         try:
-            if self.job.rotations > 1:
+            if self.job.rotations > 1 or len(set(self.job.seats)) > 1:
                 self._add(self._listed(playing, games), games, tally)
             while (left := games[tally.games :]) and not self._is_stopped:
                 counts, unfinished = playing.count(left.start, len(left))
@@ -122,7 +110,7 @@ class Runner:
         finally:
             self._playing.remove(playing)
 
-    def _listed(self, playing: RandomGames, games: range) -> Iterator[Outcome]:
+    def _listed(self, playing: CompiledGames, games: range) -> Iterator[Outcome]:
         while games and not self._is_stopped:
             outcomes = playing.outcomes(games.start, len(games), self.job.rotations)
             yield from outcomes
@@ -137,6 +125,8 @@ class Runner:
                 deal.append((number, self.job.seats_in(number), outcome))
                 if len(deal) == self.job.rotations:
                     tally.add_deal(deal)
+                    if self.job.is_round_robin:
+                        ratings.add_matches(tally, deal, self._game.lowest_wins)
                     deal = []
         finally:
             tally.add_deal(deal)

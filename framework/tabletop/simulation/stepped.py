@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -14,13 +15,13 @@ from tabletop.engine.moves.move import Move
 from tabletop.engine.state import State
 from tabletop.registry import FAILURES
 from tabletop.saves.format import LONGEST_EMOTE
-from tabletop.simulation.job import RANDOM, Job
+from tabletop.simulation.job import POLICY, Job
 from tabletop.table.guarded_bots import own_seed
 from tabletop.timekeeper import Timekeeper
 from tabletop.wording import describe, one_line, where_raised
 
 if TYPE_CHECKING:
-    from tabletop.backends.wasm.machine import WasmMachine
+    from tabletop.search.policy_table import Follower, PolicyTable
 
 Progress = Callable[[float], None]
 Watcher = Callable[[int, Move], None]
@@ -29,11 +30,13 @@ Watcher = Callable[[int, Move], None]
 class SeatedBot:
     """A stand-in would spoil the figures, so any failure here stops the batch."""
 
-    def __init__(self, spec: str, seed: int, seat: int, keeper: Timekeeper | None) -> None:
+    def __init__(
+        self, spec: str, make: Callable[[], Any], seat: int, keeper: Timekeeper | None
+    ) -> None:
         self._seat = seat
         self._label = f"the bot `{one_line(spec)}` in seat {seat}"
-        self._keeper = keeper if keeper and keeper.has_limit and not bots.is_bundled(spec) else None
-        self._bot = self._timed("__init__", partial(bots.bot, spec, seed))
+        self._keeper = keeper
+        self._bot = self._timed("__init__", make)
         self.reacts = callable(getattr(self._bot, "react", None))
 
     def prepare(self, game: Game, players: int, progress: Progress = lambda _: None) -> None:
@@ -69,53 +72,75 @@ class SeatedBot:
             raise TabletopError(f"{self._label} raised {describe(failure)} at {place}") from failure
 
 
-def play(
-    job: Job,
-    game: Game,
-    number: int,
-    referee: WasmMachine[Move] | None,
-    watch: Watcher | None = None,
-    keeper: Timekeeper | None = None,
-) -> Outcome:
-    """Plays one game with new bots, so that it depends on no other.
+class SteppedGames:
+    """Each game has new bots, so that it depends on no other, unless one was given ready made."""
 
-    If there is a `referee`, a `State` follows it, to give bots their views.
-    """
-    seed, stream = job.deal_seed(number), job.random_stream(number)
-    seated = {
-        seat: SeatedBot(spec, own_seed(seed, seat), seat, keeper)
-        for seat, spec in enumerate(job.seats_in(number))
-        if spec != RANDOM
-    }
-    for bot in seated.values():
-        bot.prepare(game, job.players)
-    reacting = [bot for bot in seated.values() if bot.reacts]
-    program, moves, offered = game.program(job.players), 0, 0
-    try:
-        if referee:
-            referee.start(seed)
-        state = game.start(job.players, seed)
-        dealer = state.value("dealer") if dealer_variable(program) else None
-        while (seat := state.to_move) is not None:
-            legal = state.legal_moves()
-            count = referee.move_count if referee else len(legal)
-            if seat in seated:
-                index = legal.index(seated[seat].choose(state))
-            else:
-                stream, index = chance.below(stream, count)
-            moves, offered = moves + 1, offered + count
-            if watch:
-                watch(seat, legal[index])
-            if referee:
-                referee.apply_nth(index)
-            state.apply(legal[index])
-            for bot in reacting:
-                bot.react(state)
-    except RulesError as fault:
-        return Outcome(moves, offered, fault=fault.diagnostics[0])
-    if referee:
-        scores, wins = referee.result()
-    else:
-        scores = tuple(state.scores)
-        wins = tuple(int(seat in state.winners) for seat in range(job.players))
-    return Outcome(moves, offered, dealer if isinstance(dealer, int) else 0, scores, wins)
+    def __init__(
+        self, job: Job, game: Game, policy: PolicyTable | None = None, watch: Watcher | None = None
+    ) -> None:
+        self._job, self._game, self._policy, self._watch = job, game, policy, watch
+        self._makers: dict[str, Callable[[int], Any]] = {}
+        self._followers = threading.local()
+
+    def prepare(self, keeper: Timekeeper, progress: Progress) -> None:
+        for spec in self._job.python_bots:
+            seat = next(seats.index(spec) for seats in self._job.seatings if spec in seats)
+            self._seated(spec, 0, seat, keeper).prepare(self._game, self._job.players, progress)
+
+    def play(self, number: int, keeper: Timekeeper | None = None) -> Outcome:
+        job, game = self._job, self._game
+        seed, stream, specs = job.deal_seed(number), job.random_stream(number), job.seats_in(number)
+        in_python = job.python_bots
+        seated = {
+            seat: self._seated(spec, own_seed(seed, seat), seat, keeper)
+            for seat, spec in enumerate(specs)
+            if spec in in_python
+        }
+        for bot in seated.values():
+            bot.prepare(game, job.players)
+        reacting = [bot for bot in seated.values() if bot.reacts]
+        follower = self._follower(seed) if POLICY in specs else None
+        moves = offered = 0
+        try:
+            state = game.start(job.players, seed)
+            dealer = state.value("dealer") if dealer_variable(game.program(job.players)) else None
+            while (seat := state.to_move) is not None:
+                legal = state.legal_moves()
+                if seat in seated:
+                    index = legal.index(seated[seat].choose(state))
+                else:
+                    stream, index = chance.below(stream, len(legal))
+                    if follower and specs[seat] == POLICY and legal[1:]:
+                        index = follower.choose(stream)
+                moves, offered = moves + 1, offered + len(legal)
+                if self._watch:
+                    self._watch(seat, legal[index])
+                state.apply(legal[index])
+                if follower:
+                    follower.apply(index)
+                for bot in reacting:
+                    bot.react(state)
+        except RulesError as fault:
+            return Outcome(moves, offered, fault=fault.diagnostics[0])
+        winners, first_dealer = state.winners, dealer if isinstance(dealer, int) else 0
+        wins = tuple(int(seat in winners) for seat in range(job.players))
+        return Outcome(moves, offered, first_dealer, tuple(state.scores), wins)
+
+    def _seated(self, spec: str, seed: int, seat: int, keeper: Timekeeper | None) -> SeatedBot:
+        entry = self._job.objects.get(spec, spec)
+
+        def make() -> Any:
+            if spec not in self._makers:  # so that a file is read just once
+                self._makers[spec] = bots.maker(entry)
+            return self._makers[spec](seed)
+
+        is_timed = keeper and keeper.has_limit and not bots.is_bundled(entry)
+        return SeatedBot(spec, make, seat, keeper if is_timed else None)
+
+    def _follower(self, seed: int) -> Follower | None:
+        if self._policy is None:
+            return None
+        follower: Follower = vars(self._followers).get("own") or self._policy.follower()
+        self._followers.own = follower
+        follower.start(seed)
+        return follower

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from tabletop.backends.outcome import Counts, Outcome
 from tabletop.diagnostics import TabletopError
 
-# What is averaged: a measure (`score`, `win`) of a group (`seat`, `place`, `bot`) and its member.
+# A measure (`score`, `win`, `match`), a group (`seat`, `place`, `bot`) and one of its members.
 Series = tuple[str, str, int | str]
 LENGTH: Series = ("moves", "game", 0)
 

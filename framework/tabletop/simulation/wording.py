@@ -20,6 +20,8 @@ class Grid(NamedTuple):
 def setting(results: Results, lowest_wins: bool) -> str:
     parts = [counted(results.games, "game"), counted(results.players, "player")]
     parts.append(f"seed {results.seed}")
+    if results.ratings:
+        parts.append("a round robin")
     if results.rotate:
         parts.append("each deal from every seat")
     return f"{', '.join(parts)}. {'Low' if lowest_wins else 'High'} scores are good."
@@ -29,14 +31,41 @@ def options(results: Results) -> str:
     return ", ".join(f"{name}={plain_word(value)}" for name, value in results.options.items())
 
 
-def seat_grid(results: Results) -> Grid:
+def grids(results: Results) -> dict[str, Grid]:
+    """By their titles."""
+    if results.ratings:
+        return {"Ratings": _rating_grid(results), "Bots": _bot_grid(results)}
+    return {"Seats": _seat_grid(results), "Bots": _bot_grid(results)}
+
+
+def _rating_grid(results: Results) -> Grid:
+    def cells(row: Row) -> tuple[str, ...]:
+        if row["rating"] is None:
+            return row["bot"], "-", "-", "0", "-"
+        low, high = (
+            None if row[end] is None else f"{row[end]:+z.0f}"
+            for end in ("rating_low", "rating_high")
+        )
+        bounded = f"{low} or more" if low else f"{high} or less" if high else "-"
+        interval = f"{low} to {high}" if low and high else bounded
+        won = f"{row['share_won']:.1%}"
+        return row["bot"], f"{row['rating']:+z.0f}", interval, f"{row['matches']:,}", won
+
+    head = "Bot", "Rating", "95% interval", "Matches", "Won"
+    return Grid(head, list(map(cells, results.ratings)), labels=1)
+
+
+def _seat_grid(results: Results) -> Grid:
     rows = [(str(row["player"]), row["bot"] or "each", *_figures(row)) for row in results.seats]
     return Grid(("Seat", "Bot", *_FIGURES), rows, labels=2)
 
 
-def bot_grid(results: Results) -> Grid:
-    rows = [(row["bot"], str(row["seats"]), *_figures(row)) for row in results.bots]
-    return Grid(("Bot", "Seats", *_FIGURES), rows, labels=1)
+def _bot_grid(results: Results) -> Grid:
+    if results.ratings:
+        rows = {row["bot"]: (row["bot"], *_figures(row)) for row in results.bots}
+        return Grid(("Bot", *_FIGURES), [rows[row["bot"]] for row in results.ratings], labels=1)
+    seated = [(row["bot"], str(row["seats"]), *_figures(row)) for row in results.bots]
+    return Grid(("Bot", "Seats", *_FIGURES), seated, labels=1)
 
 
 def facts(results: Results) -> list[tuple[str, str]]:

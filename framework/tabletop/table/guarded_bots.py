@@ -6,9 +6,9 @@ import hashlib
 import random
 import threading
 from collections.abc import Callable, Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tabletop import bots
 from tabletop.diagnostics import IllegalMove, TabletopError
@@ -27,6 +27,10 @@ T = TypeVar("T")
 def own_seed(deal_seed: int, owner: object) -> int:
     """Repeatable, but a one-way function of the deal's seed, and too short to single it out."""
     return int.from_bytes(hashlib.sha256(f"{deal_seed:x} {owner}".encode()).digest()[:4], "big")
+
+
+class _Dismissed(BaseException):
+    """Ends the `prepare` of a bot that has given up its seat."""
 
 
 class GuardedBot:
@@ -50,7 +54,11 @@ class GuardedBot:
         self._seconds = 0 if bots.is_bundled(entry) else bot_seconds()
         self._keeper = keeper = Timekeeper(self._seconds)
         self._is_retired = False
-        make = partial(bots.bot_from, entry, seed)
+        self._is_dismissed = False
+
+        def make() -> Any:
+            return bots.maker(entry)(seed)
+
         try:
             self._bot = keeper.run(partial(keeper.timed, self._label, "__init__", make))
         except Overdue as overdue:
@@ -80,9 +88,17 @@ class GuardedBot:
         given = self._ask("advise", advice, "It has no hint to give.") or ()
         return [(move, result) for move, result in given if move]
 
+    def dismiss(self) -> None:
+        self._is_dismissed = True
+
     def prepare(self, game: Game, players: int, progress: Callable[[float], None]) -> None:
-        with closing(Timekeeper(self._seconds)) as keeper:
-            call = partial(self._bot.prepare, game, players, keeper.renewing(progress))
+        def note(fraction: float) -> None:
+            if self._is_dismissed:
+                raise _Dismissed
+            progress(fraction)
+
+        with closing(Timekeeper(self._seconds)) as keeper, suppress(_Dismissed):
+            call = partial(self._bot.prepare, game, players, keeper.renewing(note))
             try:
                 keeper.run(partial(keeper.timed, self._label, "prepare", call))
             except Overdue as overdue:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -65,11 +66,14 @@ def seat_all(entries: Sequence[object]) -> tuple[Seat, ...]:
             raise TabletopError(f"two seats are called {name}; give each person a different name")
     spare = (name for name in _default_names() if name.casefold() not in taken)
     return tuple(
-        Seat(name or next(spare), _spec(entry)) for entry, name in zip(entries, given, strict=True)
+        Seat(name or next(spare), spec_of(entry))
+        for entry, name in zip(entries, given, strict=True)
     )
 
 
-def _spec(entry: object) -> str:
+def spec_of(entry: object) -> str:
+    if isinstance(entry, os.PathLike):
+        return str(os.fspath(entry))
     if not isinstance(entry, str):
         return f"<{bots.name_of(entry)}>"  # no installed bot can have this name
     return HUMAN if is_person(entry) else " ".join(entry.split())

@@ -33,6 +33,7 @@ from tabletop.saves.format import (
 )
 from tabletop.table.advice import is_whole, whole_advice
 from tabletop.table.guarded_bots import GuardedBot, Preparation, own_seed
+from tabletop.table.levels import LEVELS, at_level, has_levels, shared_level
 from tabletop.table.seats import Seat, check_plain, is_from_python, seat_all
 from tabletop.wording import one_line
 
@@ -87,7 +88,15 @@ class Table:
 
     def _seat_as_saved(self, game: Game, saved: SavedGame, state: State) -> None:
         seats = tuple(Seat(*seat) for seat in saved.header.seats)
+        if isinstance(level := saved.level, str) and level in LEVELS:
+            seats = tuple(Seat(seat.name, at_level(seat.spec, level)) for seat in seats)
         for seat in seats:
+            if bots.is_file(seat.spec):
+                raise SaveError(
+                    f"{saved.name}:1:1: {seat.name} was played by `{one_line(seat.spec)}`, a file,"
+                    " which a save may not run\n"
+                    "help: if you trust that file, seat it again with --seats"
+                )
             if is_from_python(seat.spec):
                 raise SaveError(
                     f"{saved.name}:1:1: {seat.name} was played by `{one_line(seat.spec)}`, a Python"
@@ -119,6 +128,7 @@ class Table:
         self._notices: deque[str] = deque()
         self._save = None
         self._save_is_behind = False
+        self._unsaved_level: str | None = None
         self._people = [number for number, seat in enumerate(seats) if seat.is_human]
         self._object_locks: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
         self._bots = {
@@ -154,6 +164,30 @@ class Table:
     def preparing(self) -> float | None:
         """How far a bot's background work has come, from 0 to 1, or `None` if none is under way."""
         return self._preparation.progress
+
+    @property
+    def levels(self) -> tuple[str, ...]:
+        """What `level` may be set to. There are none unless `search` has a seat."""
+        return LEVELS if any(has_levels(seat.spec) for seat in self.seats) else ()
+
+    @property
+    def level(self) -> str | None:
+        """The one that all the `search` seats share, if any. Setting it replaces those bots."""
+        return shared_level(seat.spec for seat in self.seats)
+
+    @level.setter
+    def level(self, level: str) -> None:
+        with self._lock:
+            seats = tuple(Seat(seat.name, at_level(seat.spec, level)) for seat in self.seats)
+            if not self.levels:
+                raise TabletopError("no bot at this table has levels")
+            changed = [number for number, seat in enumerate(seats) if seat != self.seats[number]]
+            made = {n: self._make_bot(seats[n], seats[n].spec, n) for n in changed}
+            for number in changed:
+                self._bots[number].dismiss()
+            self._bots |= made
+            self.seats, self._unsaved_level = seats, level
+            self._preparation.start(made.values())
 
     def view(self, seat: int | None) -> View:
         with self._lock:
@@ -263,7 +297,9 @@ class Table:
     def _apply(self, seat: int, move: Move, joined: bool = False) -> None:
         self._version += 1
         self._state.apply(move)
-        self._log(Played(seat, str(move), joined, self._state.is_over), seat in self._people)
+        played = Played(seat, str(move), joined, self._state.is_over, level=self._unsaved_level)
+        self._unsaved_level = None
+        self._log(played, seat in self._people)
         for number, bot in self._bots.items():
             if bot.has("react") and (text := bot.react(self._state.view(number))):
                 self.emote(number, text)

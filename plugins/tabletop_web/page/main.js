@@ -114,9 +114,9 @@ function hear(message) {
     case "verdict":
       return message.turn.join() === state.turn.join() ? hearVerdict(message) : undefined;
     case "status": {
-      const { present, preparing } = message;
+      const { present, preparing, levels, level } = message;
       const hasChanged = present.join() !== state.present.join();
-      state.present = present;
+      Object.assign(state, { present, levels, level });
       fill(byId("preparing"), `Bots practising: ${preparing}%`).hidden = preparing === null;
       return hasChanged ? redraw() : undefined;
     }

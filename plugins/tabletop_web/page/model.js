@@ -62,7 +62,8 @@
  * @typedef {{type: "update", turn: number[], afresh: boolean, can_undo: boolean, faces: Faces,
  *   moments?: Moment[], log?: Line[], talk?: Line[]}} Update
  * @typedef {Welcome | Update
- *   | {type: "status", present: number[], preparing: number | null}
+ *   | {type: "status", present: number[], preparing: number | null, levels: string[],
+ *     level: string | null}
  *   | {type: "hint", turn: number[], hints: Hint[], faces: Faces}
  *   | {type: "verdict", turn: number[], faces: Faces} & Verdict
  *   | {type: "refusal" | "notice", text: string, words?: Text, faces?: Faces}} Message

@@ -131,8 +131,14 @@ function radios(title, options, current, choose) {
 export function showMore() {
   const saving = (/** @type {string} */ name) => (/** @type {string} */ value) =>
     saveSetting(name, value);
+  const levels = Object.fromEntries(
+    state.levels.map((level) => [level[0].toUpperCase() + level.slice(1), level]),
+  );
+  const setLevel = (/** @type {string} */ level) => page.send("level", { level });
+  const hasLevels = state.levels.length > 0 && state.game.seat !== null;
   openDialog(
     "More",
+    hasLevels && radios("Level of the bots", levels, state.level ?? "", setLevel),
     radios("Pace", PACES, String(pace()), saving("pace")),
     radios("Sort your hand", ORDERS, handOrder(), sortHand),
     radios("Letter keys", { On: "on", Off: "off" }, setting("letters") ?? "on", saving("letters")),

@@ -34,6 +34,10 @@ export const state = {
   arrangement: [],
   /** @type {number[]} */
   present: [],
+  /** @type {string[]} What the bots can be set to. */
+  levels: [],
+  /** @type {string | null} */
+  level: null,
 };
 
 /** What the drawing modules may call. `main.js` fills it in, so that they need not import it. */

@@ -105,7 +105,8 @@ def test_it_still_moves_when_no_world_can_finish(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "settings", ["ms=-1", "ms=fast", "ms=true", "playouts=1.5", "training=-1", "ms=1:playouts=1"]
+    "settings",
+    ["ms=-1", "ms=fast", "ms=true", "playouts=1.5", "training=-1", "ms=1:playouts=1", "level=best"],
 )
 def test_a_bad_setting_is_named(settings):
     with pytest.raises(tabletop.TabletopError, match=f"`{settings.partition('=')[0]}`"):

@@ -258,3 +258,12 @@ def test_the_command_prints_a_link_for_each_person_and_stops_on_ctrl_c():
             process.kill()
     assert (process.returncode, err) == (0, "")
     assert "tabletop resume" in out
+
+
+def test_a_seat_sets_the_level_for_all_to_see(serve):
+    site = serve("goofspiel", ["human", "search:training=0"])
+    with connect(site.link(0)) as line:
+        assert next_of(line, "status")["levels"] == ["easy", "normal", "hard"]
+        assert ask(line, type="level", level="best")["type"] == "refusal"
+        line.send(json.dumps({"type": "level", "level": "easy"}))
+        assert next_of(line, "status")["level"] == "easy"

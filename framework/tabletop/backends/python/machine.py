@@ -77,7 +77,7 @@ class PythonMachine(Generic[Move]):
 
     def snapshot(self) -> Snapshot:
         cells, layout = self._cells, self.build.layout
-        calls = self.build.calls(cells)
+        calls, locals_ = self.calls_and_locals()
         return Snapshot(
             cells[SITE],
             int(cells[TO_MOVE]),
@@ -86,9 +86,13 @@ class PythonMachine(Generic[Move]):
             cells[STREAM],
             tuple(map(int, self.variables())),
             tuple([layout.cards(cells, cell) for cell in range(layout.zone_count)]),
-            tuple([int(cells[cell]) for cell in self._live_cells(calls)]),
+            locals_,
             calls,
         )
+
+    def calls_and_locals(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        calls = self.build.calls(self._cells)
+        return calls, tuple([int(self._cells[cell]) for cell in self._live_cells(calls)])
 
     def variables(self) -> list[int]:
         return self._cells[VARIABLES : self.build.layout.sets]

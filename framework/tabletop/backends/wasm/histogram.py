@@ -22,9 +22,7 @@ class Histogram:
         self._used = layout.reserve(8)
 
     def clear(self, code: Function) -> None:
-        code.write(
-            f"(memory.fill (i32.const {self._slots}) (i32.const 0) (i32.const {2 * _SLOTS}))"
-        )
+        code.clear(self._slots, 2 * _SLOTS)
         code.store(self._used, 0, 0)
         code.store(self._entries, 0, -1)
 

@@ -22,9 +22,10 @@ class MemoryLayout:
 
     The `locals` are those of the choice itself. Each call in progress has a frame in `frames`,
     outermost first: its site plus 1, and then its live locals. A word of 0 follows the last.
+    The state ends with some `spare` bytes, which the rules do not touch.
     """
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, spare: int = 0) -> None:
         self.program = program
         self.words = max(1, -(-len(program.cards) // 64))
         self.card_size = 1 if len(program.cards) <= 256 else 2
@@ -44,6 +45,7 @@ class MemoryLayout:
         self.piles = {
             zone: self.reserve(zone.size * self.pile_size) for zone in program.zones if zone.ordered
         }
+        self.spare = self.reserve(spare)
         self.state_size = self.reserve(0) - self.state
 
         self.move_limit = self.reserve(8)  # in memory, so that another thread can stop the game

@@ -69,7 +69,7 @@ class Instance:
         assert isinstance(memory, wasmtime.Memory)
         # The memory never grows, so these views last as long as this object.
         self.bytes = memoryview(memory.get_buffer_ptr(self._store)).cast("B")
-        self.words = self.bytes.cast("q")
+        self.words, self.floats = self.bytes.cast("q"), self.bytes.cast("f")
         self.words[self.layout.move_limit // 8] = limits.MOVES_A_GAME
 
     def call(self, name: str, *arguments: int) -> int:

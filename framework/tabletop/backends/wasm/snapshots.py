@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count
 
 from tabletop.backends.wasm.layout import MemoryLayout
@@ -13,34 +14,38 @@ from tabletop.compiler.ir.nodes import Local
 from tabletop.compiler.ir.program import OVER, Snapshot
 from tabletop.compiler.ir.types import Variable, Zone
 
+_HEAD = "site", "to_move", "moves", "hand_key", "stream"
+
 
 def encode(layout: MemoryLayout, snapshot: Snapshot) -> bytes:
-    state = bytearray(layout.state_size)
-
-    def put(address: int, number: int, words: int = 1) -> None:
-        unsigned = number % (1 << 64 * words)
-        state[address : address + 8 * words] = unsigned.to_bytes(8 * words, "little")
-
-    put(layout.site, snapshot.site)
-    put(layout.to_move, snapshot.to_move)
-    put(layout.moves, snapshot.moves)
-    put(layout.hand_key, snapshot.hand_key)
-    put(layout.stream, snapshot.stream)
+    words = [0] * (layout.state_size // 8)
+    for name in _HEAD:
+        words[getattr(layout, name) // 8] = getattr(snapshot, name) & WORD
     frame = layout.frames
     for call in snapshot.calls:
-        put(frame, call + 1)
+        words[frame // 8] = call + 1
         frame += layout.frame_size(layout.program.calls[call])
-    for holder, address, number in _values(layout, snapshot.site, snapshot.calls):
-        values = snapshot.locals if isinstance(holder, Local) else snapshot.variables
-        put(address, values[number], layout.width(holder))
-    for zone, index, address in _zones(layout):
-        cards = snapshot.zones[zone.base + index]
-        put(address, set_of(cards), layout.words)
-        if zone.ordered:
-            start = layout.piles[zone] + index * layout.pile_size
-            pile = array(_card_code(layout), cards).tobytes()
-            state[start : start + len(pile)] = pile
+    held = [*snapshot.variables, *snapshot.locals, *map(set_of, snapshot.zones)]
+    for word, number, shift in _plan(layout, snapshot.site, snapshot.calls):
+        words[word] = held[number] >> shift & WORD
+    state = bytearray(array("Q", words))
+    for zone, start in layout.piles.items():
+        for index, cards in enumerate(snapshot.zones[zone.base : zone.base + zone.size]):
+            pile, at = array(_card_code(layout), cards).tobytes(), start + index * layout.pile_size
+            state[at : at + len(pile)] = pile
     return bytes(state)
+
+
+@lru_cache(maxsize=256)
+def _plan(layout: MemoryLayout, site: int, calls: tuple[int, ...]) -> list[tuple[int, int, int]]:
+    """For each word: which of the variables, locals and zones it is from, and from which bit."""
+    cells, places = sum(variable.size for variable in layout.program.variables), []
+    for holder, address, number in _values(layout, site, calls):
+        places.append((address, number + cells * isinstance(holder, Local), layout.width(holder)))
+    first_zone = len(places)
+    for zone, index, address in _zones(layout):
+        places.append((address, first_zone + zone.base + index, layout.words))
+    return [(at // 8 + n, number, 64 * n) for at, number, width in places for n in range(width)]
 
 
 def decode(layout: MemoryLayout, state: bytes) -> Snapshot:

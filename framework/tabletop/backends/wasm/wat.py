@@ -217,6 +217,10 @@ class Function:
         for at in range(0, length, 16):
             self.write(f"(v128.store {_address(at, target)} (v128.load {_address(at, source)}))")
 
+    def clear(self, start: Operand, length: Operand) -> None:
+        address, size = (f"(i32.wrap_i64 {value(each)})" for each in (start, length))
+        self.write(f"(memory.fill {address} (i32.const 0) {size})")
+
     def call(self, name: str, *arguments: Operand, results: int = 0) -> list[Value]:
         self.write(f"(call ${name} {' '.join(str(value(each)) for each in arguments)})")
         locals_ = [self.temporary() for _ in range(results)]

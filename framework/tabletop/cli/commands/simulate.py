@@ -36,7 +36,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--seats",
         type=seat_list,
         metavar="LIST",
-        help="a bot for each seat, by commas; the last fills the table (default: random)",
+        help="a bot or BOT.py for each seat, by commas; the last fills the table, and more bots"
+        " than seats play a round robin (default: random)",
     )
     add("--rotate", action="store_true", help="play each deal with the bots in every seat")
     add("--only", type=whole, metavar="I", help="play just game I (from 0), and show its moves")
@@ -50,7 +51,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     _check_usage(arguments)
     game = load_game(arguments)
-    players = players_wanted(game, arguments.players, arguments.seats)
+    players = arguments.players
+    if len(set(arguments.seats or ())) <= (players or max(game.player_counts)):
+        players = players_wanted(game, players, arguments.seats)
     job = Job.of(
         game, players, arguments.seed, arguments.seats, arguments.rotate, arguments.backend
     )
@@ -170,10 +173,7 @@ def _lines(batch: Batch) -> list[str]:
         facts.append(("Time", f"{results.seconds:,.2f} s, {speed} ({results.backend})"))
     return [
         f"{batch.game.title}: {wording.setting(results, batch.game.lowest_wins)}",
-        "",
-        *_aligned(wording.seat_grid(results)),
-        "",
-        *_aligned(wording.bot_grid(results)),
+        *(line for grid in wording.grids(results).values() for line in ("", *_aligned(grid))),
         "",
         *(f"{name:<16}{fact}" for name, fact in facts),
     ]

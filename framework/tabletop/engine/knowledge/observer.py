@@ -54,6 +54,14 @@ class Change(NamedTuple):
     variables: tuple[object, ...]  # as in `Sight`
 
 
+class Stopped(NamedTuple):
+    """Where in the rules a game stopped. Its locals go by face, and a secret one is `None`."""
+
+    site: int
+    calls: tuple[int, ...]
+    locals: tuple[object, ...]
+
+
 @dataclass(frozen=True, slots=True)
 class Turn:
     """All that a seat was shown from one stop of the game to the next."""
@@ -63,9 +71,10 @@ class Turn:
     shown: tuple[Shown, ...]
     changes: tuple[Change, ...]
     sight: Sight
-    # These two follow from all that was shown so far.
+    # These follow from all that was shown so far.
     clues: tuple[Clue, ...] = field(compare=False)
     restart: Snapshot | None = field(compare=False)  # the redacted game, if only cards are unknown
+    stopped: Stopped | None = field(default=None, compare=False)  # if known, at another's choice
 
 
 class Observer:
@@ -148,6 +157,15 @@ class Observer:
             if not changes or changes[-1].variables != values:
                 changes.append(Change(moment, values))
         return tuple(changes)
+
+    def stopped(self, machine: InspectableMachine[Move]) -> Stopped:
+        """Only for a seat that can tell where the game has stopped."""
+        program, site, (calls, codes) = self._program, machine.site, machine.calls_and_locals()
+        seen = [
+            None if one.number in program.secret_locals else self._notation.by_face(code, one.type)
+            for one, code in zip(program.live(site, calls), codes, strict=True)
+        ]
+        return Stopped(site, calls, tuple(seen))
 
     def sight(self, machine: InspectableMachine[Move]) -> Sight:
         site, to_move, codes = machine.site, machine.to_move, machine.variables()

@@ -146,7 +146,10 @@ class _Onlooker:
         memory.can_replay &= not stop.was_edited
         shown, learned = tuple(self._shown), tuple(self._clues)
         changes, restart = self._observer.changes(self._moments), self._restart(machine)
-        self._turns.append(Turn(memory.seat, self._move, shown, changes, sight, learned, restart))
+        is_others = memory.seat is not None and sight.to_move not in (OVER, memory.seat)
+        stopped = self._observer.stopped(machine) if is_others and not memory.haze else None
+        turn = Turn(memory.seat, self._move, shown, changes, sight, learned, restart, stopped)
+        self._turns.append(turn)
         self._start_turn()
 
     def _restart(self, machine: InspectableMachine[Move]) -> Snapshot | None:

@@ -83,10 +83,15 @@ class Sampler:
         )
 
     @cached_property
+    def can_deal(self) -> bool:
+        """Whether the dealer's games are whole, though they may not fit all that was seen."""
+        return has_only_cards_hidden(self._memory, self._seen)
+
+    @cached_property
     def only_deals(self) -> bool:
         """Whether the dealer's games will do, with no replay."""
         memory, known = self._memory, self._memory.knowledge()
-        if not has_only_cards_hidden(memory, self._seen):
+        if not self.can_deal:
             return False
         sight = memory.turns[-1].sight
         if sight.kind == "selecting" and not sight.legal and memory.can_replay:

@@ -62,9 +62,8 @@ class CardTables:
     def below(self, card: Value) -> Words:
         return self._one_of(self._related(-len(self._cards), -1), card)
 
-    def beside(self, card: Value) -> Words:
-        pairs = zip(self._related(-1, -1), self._related(1, 1), strict=True)
-        return self._one_of([lower | upper for lower, upper in pairs], card)
+    def beside(self, card: Value, step: int) -> Words:
+        return self._one_of(self._related(step, step), card)
 
     def from_top(self, suit: Value, place: int) -> Words:
         """The copies of a suit's highest card in play, or of the one so many places below it."""

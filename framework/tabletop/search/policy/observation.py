@@ -12,7 +12,7 @@ from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.sets import Sets, Words
 from tabletop.backends.wasm.wat import Function, Value, load, select, value
 from tabletop.compiler.ir import nodes as ir
-from tabletop.compiler.ir.types import NONE, Family, Type, Zone
+from tabletop.compiler.ir.types import NONE, Family, Type, Variable, Zone
 from tabletop.compiler.ir.visibility import sees
 
 Whose = Literal["own", "shared", "other"]
@@ -29,6 +29,7 @@ class ObservedCards:
     cards: Words
     stacked: bool = False
     pile: Value | None = None  # the address of a single pile's array
+    is_turned: bool = False  # it has only the cards of those zones that are face up
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Observation:
     def __init__(
         self, code: Function, layout: MemoryLayout, ask: ir.Ask, seat: Value, with_scores: bool
     ) -> None:
-        self._code, self._layout, self._seat = code, layout, seat
+        self._code, self._layout, self.seat = code, layout, seat
         self._sets = Sets(code, layout)
         self._program = program = layout.program
         self.teams = max(program.teams) + 1
@@ -59,7 +60,7 @@ class Observation:
 
     def distance(self, player: Value) -> Value:
         """How far to the mover's left a seat is. For NONE, the number of players."""
-        return self._ahead(player, self._seat, self._program.players)
+        return self._ahead(player, self.seat, self._program.players)
 
     def team_distance(self, team: Value) -> Value:
         return self._ahead(team, self.team, self.teams)
@@ -87,9 +88,57 @@ class Observation:
                     self.zones.append(
                         ObservedCards(_whose(zone, distance), cards, zone.stacked, pile)
                     )
-                elif self._is_near(zone, distance):
+                    continue
+                if self._is_near(zone, distance):
                     self.sizes.append(sets.count(cards))
+                if zone.face_up:
+                    turned = (self.cards_in(zone, first + slot) for slot in range(zone.width))
+                    cards = self._sets.keep(reduce(sets.union, turned))
+                    unseen = sets.minus(unseen, cards)
+                    self.zones.append(ObservedCards(_whose(zone, distance), cards, is_turned=True))
         self.unseen = self._sets.keep(unseen)
+
+    def to_the_left(self, distance: int) -> Value:
+        return (self.seat + distance).op("rem_u", self._program.players)
+
+    def first_cell(self, family: Family, seat: Value) -> Value:
+        """Of those that are this seat's, or its team's, or everyone's."""
+        if family.per == "team":
+            seat = load(self._layout.table(self._program.teams, 1), seat, size=1)
+        return seat * family.width if family.per else value(0)
+
+    def cards_in(self, zone: Zone, index: Value) -> Words:
+        """None at all, unless the mover sees them."""
+        is_seen = self._sees_cell(zone, index)
+        if zone.face_up:
+            is_seen = is_seen | load(self._layout.cells[zone.face_up], index * 8)
+        is_seen = self._code.keep(is_seen)
+        return [select(is_seen, word, 0) for word in self._contents(zone, index)]
+
+    def size_of(self, zone: Zone, index: Value) -> Value:
+        return sets.count(self._contents(zone, index))
+
+    def top_of(self, zone: Zone, index: Value) -> Value:
+        """The top card of a pile, or the first of another zone. NONE if the mover sees none."""
+        layout, cards = self._layout, self._sets.keep(self.cards_in(zone, index))
+        if not zone.ordered:
+            return self._code.keep(self._sets.lowest(cards))
+        count = self._code.keep(sets.count(cards))
+        place = index * layout.pile_size + (count - 1) * layout.card_size + layout.piles[zone]
+        return self._code.keep(select(count, load(0, place, layout.card_size), NONE))
+
+    def value_in(self, variable: Variable, index: Value) -> Value:
+        """What it started as, unless the mover sees it."""
+        held = load(self._layout.cells[variable], index * 8)
+        return select(self._sees_cell(variable, index), held, variable.initial)
+
+    def _sees_cell(self, family: Family, index: Value) -> Value:
+        if family.seen_by in ("all", "nobody"):
+            return value(int(family.seen_by == "all"))
+        teams, cells = self._program.teams, range(0, family.size, family.width)
+        table = [sees(seat, family, cell, teams) for seat in range(len(teams)) for cell in cells]
+        entry = self.seat * family.owners + index.op("div_u", family.width)
+        return load(self._layout.table(table, 1), entry, size=1)
 
     def _contents(self, zone: Zone, index: Value) -> Words:
         words = self._layout.words
@@ -105,9 +154,9 @@ class Observation:
             address += 8 * width
 
     def _read_variables(self, with_scores: bool) -> None:
-        program = self._program
+        program, flags = self._program, [zone.face_up for zone in self._program.zones]
         for variable in program.variables:
-            if variable is program.wins or variable.name == "hand_number":
+            if variable is program.wins or variable.name == "hand_number" or variable in flags:
                 continue
             if variable is program.score and not with_scores:
                 continue
@@ -130,7 +179,7 @@ class Observation:
         if family.per is None:
             yield 0, value(0), self._sees(family, 0)
             return
-        own, count = (self._seat if family.per == "player" else self.team), family.owners
+        own, count = (self.seat if family.per == "player" else self.team), family.owners
         for distance in range(count):
             owner = own + distance
             if distance:

@@ -28,19 +28,35 @@ _WORK_A_GUESS = 100  # A guess is made afresh once for so much of the record. Ot
 class WorldSource:
     """What it gives depends only on the view and the arguments."""
 
-    def __init__(self, view: View) -> None:
-        self._view, self._sampler = view, view._sampler
-        self.is_grouped = not self._sampler.only_deals  # like worlds come together
+    def __init__(self, view: View, is_hurried: bool = False) -> None:
+        """In a hurry it does with the dealer's games, wherever only cards are hidden."""
+        self._view, self._sampler, self._is_hurried = view, view._sampler, is_hurried
+        is_dealt = self._sampler.only_deals or (is_hurried and self._sampler.can_deal)
+        self.is_grouped = not is_dealt  # like worlds come together
         self._guessed: list[PossibleWorlds] = []
         self._guesses = self._guessing()
 
+    def is_of(self, view: View, is_hurried: bool) -> bool:
+        return view is self._view and is_hurried == self._is_hurried
+
     def one(self) -> PossibleWorlds:
-        return self._dealt if self._sampler.only_deals else PossibleWorlds(self._view._any_world)
+        return PossibleWorlds(self._view._any_world) if self.is_grouped else self._dealt
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether just one game fits."""
+        if self.is_grouped:
+            return len((self._sampler.listed or [()])[0]) == 1
+        zones, cards = self._view._rules.zones.entries, self._sampler.unknowns.cards
+        return all(len(cells) == 1 for _, cells in cards) and not any(
+            free > 1 and zones[cell].family.ordered
+            for cell, free in enumerate(self._sampler.unknowns.free)
+        )
 
     def shares(self, count: int, random: Random) -> Iterator[tuple[PossibleWorlds, int]]:
         """Each with how many of the `count` worlds are to come from it."""
         sampler = self._sampler
-        if sampler.only_deals:
+        if not self.is_grouped:
             yield self._dealt, count
         elif sampler.listed:
             worlds, totals = sampler.listed

@@ -9,7 +9,6 @@ from __future__ import annotations
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import NamedTuple
 
 from tabletop.backends.wasm import chance, snapshots
@@ -50,7 +49,7 @@ class Sampler:
         self._layout = layout
         program, cards = layout.program, len(layout.program.cards)
         self.world = layout.reserve(layout.state_size)
-        self._first_world = layout.reserve(layout.state_size)
+        self.first_world = layout.reserve(layout.state_size)
         self._places_end = layout.reserve(16)
         self._demanded = self._places_end + 8
         self._place_size = 1 << (_ALLOWED + 8 * layout.words - 1).bit_length()
@@ -73,9 +72,9 @@ class Sampler:
     def load(self, memory: memoryview, possible: PossibleWorlds) -> None:
         layout = self._layout
         state = snapshots.encode(layout, possible.snapshot)
-        memory[self._first_world : self._first_world + len(state)] = state
+        memory[self.first_world : self.first_world + len(state)] = state
         demands, end = list(enumerate(possible.demands)), self._places
-        split = cache(layout.split)
+        splits = {cards: layout.split(cards) for cards in {place[2] for place in possible.places}}
         for cell, position, allowed in possible.places:
             card, (cards, pile) = possible.snapshot.zones[cell][position], self._addresses[cell]
             entry = self._unused if pile is None else pile + position * layout.card_size
@@ -84,7 +83,7 @@ class Sampler:
                 meets |= (cell in cells) << number
                 met |= (wanted >> card & 1) << number
             self._place.pack_into(
-                memory, end, card, card, card, cards, entry, meets, *split(allowed)
+                memory, end, card, card, card, cards, entry, meets, *splits[allowed]
             )
             _WORD.pack_into(memory, self._meets + 8 * card, met)
             end += self._place_size
@@ -96,7 +95,7 @@ class Sampler:
     def _reset(self) -> Function:
         code = FloatFunction("reset", ("stream", "sweeps"), results=1)
         stream = code.local("stream")
-        code.copy(self.world, self._first_world, self._layout.state_size)
+        code.copy(self.world, self.first_world, self._layout.state_size)
         with code.stride(self._places, load(self._places_end), self._place_size) as place:
             code.store(_CARD, place, load(_FIRST, place))
             code.store(_WRITTEN, place, load(_FIRST, place))

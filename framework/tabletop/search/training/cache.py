@@ -7,13 +7,14 @@ import os
 import struct
 import tempfile
 from contextlib import suppress
+from dataclasses import astuple
 from pathlib import Path
 
 from tabletop import folders
 from tabletop.search.policy.network import TrainedPolicy
 
 _MOST_FILES = 200  # each edit of a ruleset leaves one behind
-_HEAD = struct.Struct("<dq")
+_HEAD = struct.Struct("<ddq?")
 _CHECKSUM = hashlib.sha256().digest_size
 
 
@@ -34,7 +35,8 @@ def read(key: str, weights_size: int) -> TrainedPolicy | None:
 
 
 def write(key: str, policy: TrainedPolicy) -> None:
-    path, body = _path(key), _HEAD.pack(policy.win_value, policy.longest) + policy.weights
+    weights, *head = astuple(policy)
+    path, body = _path(key), _HEAD.pack(*head) + weights
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         handle, draft = tempfile.mkstemp(dir=path.parent, suffix=path.suffix)

@@ -2,20 +2,36 @@
 
 from __future__ import annotations
 
-import struct
 from array import array
 from math import sqrt
 from random import Random
+from typing import NamedTuple
 
-from tabletop.backends.wasm.runtime import Instance
-from tabletop.search.module import MOST_MOVES, PlayoutModule
-from tabletop.search.policy.network import ROW, UNITS, TrainedPolicy
+from tabletop.compiler.ir import calls
+from tabletop.compiler.ir import nodes as ir
+from tabletop.search.choices import mixed_sites
+from tabletop.search.module import PlayoutModule
+from tabletop.search.policy.network import NARROW, WIDE, TrainedPolicy
+from tabletop.search.training.self_play import TALLIES, Tallies
 
 _UPDATES = 9_000
 _SMALLEST_BATCH = 500_000  # of work
 _LESSON = 100_000_000  # of work: a small fraction of a second
-_RATE = 0.015
-_CURIOSITY = 0.006, 0.0005  # at the start and at the end
+_SHORT_HAND = 4  # moves. In a longer one each move decides less, and so must be doubted less.
+_AVERAGED = 0.25  # The policy is an average of the weights over about this share of the lessons.
+
+
+class _Regime(NamedTuple):
+    """The regularisers are given for the start and for the end, in typical results."""
+
+    rate: float
+    curiosity: tuple[float, float]
+    doubt: tuple[float, float]
+
+
+_EAGER = _Regime(0.004, (0.02, 0.001), (0.0, 0.0))
+# Where players can bluff, quick learning only chases the others' last habits.
+_STEADY = _Regime(0.002, (0.05, 0.004), (0.15, 0.08))
 _FIRST_WEIGHTS, _FIRST_OUTPUTS = 0.18, 0.3  # the largest
 _WIN_VALUE = 3.0  # in standard deviations of what play changes in a hand
 
@@ -25,64 +41,89 @@ class Learner:
 
     def __init__(self, module: PlayoutModule, work: int, values_wins: bool) -> None:
         self._module, self._network = module, module.network
-        self._instance = Instance(module)
+        self._instance = module.instance()
         self._work = work
         self._values_wins = values_wins
-        self._stream = 0
+        self._stream = self._lessons = 0
         self._spread = self._win_value = 0.0
+        self._brevity = 1.0  # a short hand, as a share of these
+        self._typical = 0.0  # advantage, in standard deviations. Rare, huge pots make it small.
+        self._regimes = {
+            NARROW: _EAGER,
+            WIDE: _STEADY if mixed_sites(module.layout.program) else _EAGER,
+        }
         self._longest = 0
         self.done = 0.0  # a fraction
-        self._instance.words[module.layout.move_limit // 8] = MOST_MOVES
         self._randomise()
         self._measure()
 
     def policy(self) -> TrainedPolicy:
-        start = self._network.weights
-        weights = bytes(self._instance.bytes[start : start + self._network.rows * ROW])
-        return TrainedPolicy(weights, self._win_value, self._longest)
-
-    def lesson(self) -> None:
-        """After a gentle start, the rate of learning and curiosity both fall steadily."""
-        left = 1 - self.done
-        self._put(self._network.rate, _RATE * min(left, 0.1 + 30 * self.done))
-        self._put(self._network.curiosity, _CURIOSITY[0] * left + _CURIOSITY[1] * self.done)
-        spent = self._practise(min(_LESSON, self._work // 20))
-        self.done = min(1.0, spent / max(1, self._work))
-
-    def _randomise(self) -> None:
-        random, network = Random(0), self._network
-        levels = [(level - 127.5) / 127.5 * _FIRST_WEIGHTS for level in range(256)]
-        weights = array("f", map(levels.__getitem__, random.randbytes(network.rows * UNITS)))
-        for row in network.shared_outputs:
-            weights[row * UNITS : (row + 1) * UNITS] = array(
-                "f", [_FIRST_OUTPUTS, -_FIRST_OUTPUTS] * (UNITS // 2)
-            )
-        self._instance.bytes[network.weights : network.weights + network.rows * ROW] = (
-            weights.tobytes()
+        start = self._module.gradient.average
+        weights = bytes(self._instance.bytes[start : start + self._network.size])
+        return TrainedPolicy(
+            weights, self._win_value, self._spread or 1.0, self._longest, self._is_for_points
         )
 
+    def lesson(self) -> None:
+        """After a gentle start, the rate of learning and the regularisers all fall steadily."""
+        gradient, left = self._module.gradient, 1 - self.done
+        for units, regime in self._regimes.items():
+            rate, curiosity, doubt = regime
+            if regime is _STEADY:
+                rate /= sqrt(self._brevity)
+                doubt = doubt[0], doubt[1] * self._brevity
+            self._put(gradient.rate[units], rate * min(left, 0.1 + 30 * self.done))
+            for addresses, (first, last) in (
+                (gradient.curiosity, curiosity),
+                (gradient.doubt, doubt),
+            ):
+                self._put(addresses[units], (last + (first - last) * left**3) * self._typical)
+        spent = self._practise(min(_LESSON, self._work // 20))
+        self.done = min(1.0, spent / max(1, self._work))
+        self._lessons += 1
+        self._instance.call("average", round(1000 / (1 + _AVERAGED * (self._lessons - 1))))
+
+    def _randomise(self) -> None:
+        network, floats = self._network, self._instance.floats
+        levels = [(level - 127.5) / 127.5 * _FIRST_WEIGHTS for level in range(256)]
+        weights = array("f", map(levels.__getitem__, Random(0).randbytes(network.size // 4)))
+        floats[network.start // 4 :][: len(weights)] = memoryview(weights)
+        for row, units in network.shared_outputs:
+            size = _FIRST_OUTPUTS * sqrt(NARROW / units)
+            floats[row // 4 :][:units] = memoryview(array("f", [size, -size] * (units // 2)))
+
     def _measure(self) -> None:
-        """Plays without learning, to see how large the results are."""
+        """Plays without learning, to see how large the results are.
+
+        The policy of a game of hands does not know how near the end is, so it learns from points.
+        """
         self._practise(_LESSON // 10)
-        if self._values_wins or not self._spread:
+        has_points = bool(self._spread)
+        if self._values_wins or not has_points:
             self._win_value = _WIN_VALUE * self._spread or 1.0
-            self._put(self._module.win_value, self._win_value)
+        self._is_for_points = has_points and calls.does(
+            self._module.layout.program.body, ir.EndHand
+        )
+        if not self._is_for_points:
+            self._put(self._module.results.win_value, self._win_value)
             self._spread = 0.0
             self._practise(_LESSON // 10)
 
     def _practise(self, work: int) -> int:
-        module, instance = self._module, self._instance
-        batch = max(_SMALLEST_BATCH, self._work // _UPDATES)
+        self_play, instance = self._module.self_play, self._instance
+        batch = max(_SMALLEST_BATCH, self._work // _UPDATES, 2 * self._network.size)
         until = instance.read(self._network.work, 1)[0] + work
         self._stream = instance.call("learn", self._stream, min(batch, work), until)
-        count, longest, squares = struct.unpack_from("<2qf", instance.bytes, module.tallies)
-        struct.pack_into("<2qf", instance.bytes, module.tallies, 0, 0, 0)
-        self._longest = max(self._longest, longest)
-        if squares:
-            latest = sqrt(squares / count)
+        tallies = Tallies(*TALLIES.unpack_from(instance.bytes, self_play.tallies))
+        TALLIES.pack_into(instance.bytes, self_play.tallies, *[0] * len(tallies))
+        self._longest = max(self._longest, tallies.longest)
+        if tallies.leads:
+            latest = sqrt(tallies.squares / tallies.leads)
             self._spread = 0.8 * self._spread + 0.2 * latest if self._spread else latest
-            self._put(module.scale, 1 / self._spread)
+            self._put(self_play.scale, 1 / self._spread)
+            self._typical = (tallies.roots / tallies.leads) ** 2 / latest
+            self._brevity = min(1.0, _SHORT_HAND * tallies.plays / tallies.moves)
         return instance.read(self._network.work, 1)[0]
 
     def _put(self, address: int, number: float) -> None:
-        struct.pack_into("<f", self._instance.bytes, address, number)
+        self._instance.floats[address // 4] = number

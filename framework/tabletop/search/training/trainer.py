@@ -9,14 +9,17 @@ import threading
 from functools import lru_cache
 
 from tabletop.engine.game import Game
+from tabletop.search.budget import Pace
 from tabletop.search.module import PlayoutModule
-from tabletop.search.policy.network import ROW, TrainedPolicy
+from tabletop.search.policy.network import TrainedPolicy
+from tabletop.search.runner import PlayoutRunner
+from tabletop.search.sampling.evidence import Witness
 from tabletop.search.training import cache
 from tabletop.search.training.learner import Learner
 
-VERSION = 3  # raise it whenever a change gives weights a new meaning, or would train better ones
+VERSION = 4  # raise it whenever a change gives weights a new meaning, or would train better ones
 
-_FULL_WORK = 36_000_000_000
+_FULL_WORK = 60_000_000_000
 
 _finding = threading.Lock()
 _working = threading.Lock()  # held while a lesson runs
@@ -26,17 +29,29 @@ _exiting = threading.Event()
 class Trainer:
     def __init__(self, game: Game, players: int, amount: float) -> None:
         self.module = _module(game, players)
+        rules, moves = game._rulebook(players), self.module.choosers.moves
+        self.witness = Witness(rules, self.module.layout, self.module.trail, moves.cells)
+        self.pace, self._runners = Pace(), threading.local()
         self._work = round(amount * _FULL_WORK)
         # A game cut short by the option `hands` is played for its score alone.
         self._values_wins = not game.options.get("hands")
         network = self.module.network
         texts, options = list(game.ruleset.texts.values()), sorted(game.options.items())
-        identity = [VERSION, texts, options, players, self._work, ROW, network.tables]
+        identity = [VERSION, texts, options, players, self._work, network.tables]
         self._key = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
         self._learner: Learner | None = None
-        cached = cache.read(self._key, network.rows * ROW)
-        self.policy = cached or TrainedPolicy(bytes(network.rows * ROW), 1.0, 0)
+        cached = cache.read(self._key, network.size)
+        self.policy = cached or TrainedPolicy(
+            bytes(network.size), float(self._values_wins), 1.0, 0, False
+        )
         self.done = 1.0 if cached else 0.0
+
+    def runner(self) -> PlayoutRunner:
+        """With the policy so far. One serves all the bots of a thread, as it is slow to make."""
+        runner = self._runners.__dict__.get("own") or PlayoutRunner(self.module)
+        self._runners.own = runner
+        runner.use(self.policy)
+        return runner
 
     def advance(self) -> bool:
         """Trains for a moment, and says whether there is more to do."""

@@ -1,4 +1,4 @@
-"""The `Machine` that runs WebAssembly: it stops at every choice, and lists the legal moves."""
+"""A `Machine` that runs WebAssembly, so that the back ends can be compared at every choice."""
 
 from __future__ import annotations
 
@@ -59,8 +59,6 @@ class MachineModule(Module):
 
 
 class WasmMachine(Generic[Move]):
-    """`move_count`, `apply_nth` and `result` let the simulator referee without making any moves."""
-
     def __init__(self, module: MachineModule, makers: MoveMakers[Move]) -> None:
         self._module = module
         self._makers = makers
@@ -100,12 +98,7 @@ class WasmMachine(Generic[Move]):
         self._load(snapshots.encode(self._layout, snapshot))
 
     def apply(self, move: Move) -> None:
-        self.apply_nth(self.legal.index(move))
-
-    def apply_nth(self, index: int) -> None:
-        if not 0 <= index < self.move_count:
-            raise IndexError(f"there is no legal move {index}")
-        self._run(index)
+        self._run(self.legal.index(move))
 
     def snapshot(self) -> Snapshot:
         return snapshots.decode(self._layout, self._state())
@@ -121,13 +114,6 @@ class WasmMachine(Generic[Move]):
         other._load(self._state())
         return other
 
-    def result(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
-        """Each seat's score, and whether it has won."""
-        program, cells = self._layout.program, self._layout.cells
-        scores = self._instance.read(cells[program.score], program.score.size)
-        wins = self._instance.read(cells[program.wins], program.players)
-        return tuple(scores[team] for team in program.teams), tuple(wins)
-
     def _state(self) -> bytes:
         return bytes(self._instance.bytes[: self._layout.state_size])
 
@@ -141,3 +127,7 @@ class WasmMachine(Generic[Move]):
         fault = self._instance.call("run", answer, seed)
         if fault != NO_FAULT:
             raise RulesError(self._layout.program.faults[fault])
+
+
+def wasm_machine(program, makers):
+    return WasmMachine(MachineModule(program), makers)

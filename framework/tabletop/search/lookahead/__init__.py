@@ -1,0 +1,1 @@
+"""Looking further ahead than a playout does: with a tree, or exactly."""

@@ -1,0 +1,59 @@
+"""The chance of each move, where always making the best-looking one would give the cards away.
+
+It is the policy's, times a power of what the move gains over what it loses against the policy's
+favourite. A move that is better only on balance, as a bluff may be, keeps about its odds. One that
+is seldom worse gains many.
+"""
+
+from __future__ import annotations
+
+import math
+from operator import sub
+
+from tabletop.search.findings import Findings
+
+_BOLDNESS = 4.0  # the power
+_TOLERANCE = 0.5  # So much of the logarithm of gains over losses moves nothing.
+_CAUTION = 20.0  # So many more worlds are taken to show gains and losses that cancel.
+_RAREST = 0.02  # of the likeliest move's chance. The policy keeps rarer ones only to learn of them.
+
+
+def chances(
+    ratings: dict[int, float], findings: Findings, spread: float, learnt_from_points: bool
+) -> dict[int, float]:
+    """The likeliest first. The first of `ratings` is the favourite."""
+    (favourite, *others), logits, worth = ratings, ratings.copy(), findings.worth()
+    is_misled = learnt_from_points and findings.may_end_game
+    for move in others:
+        ratio = _log_ratio(worth[move], worth[favourite], spread)
+        if is_misled:
+            # The rating counts points past the target, so their share of it is taken off.
+            points = (findings.of[one].points for one in (move, favourite))
+            ratio += ratio - _log_ratio(next(points), next(points), spread)
+        else:
+            ratio = math.copysign(max(0.0, abs(ratio) - _TOLERANCE), ratio)
+        logits[move] += _BOLDNESS * ratio
+    return softmax(logits)
+
+
+def without_the_rarest(odds: dict[int, float]) -> dict[int, float]:
+    least = _RAREST * max(odds.values())
+    total = sum(chance for chance in odds.values() if chance >= least)
+    return {move: chance / total * (chance >= least) for move, chance in odds.items()}
+
+
+def softmax(logits: dict[int, float]) -> dict[int, float]:
+    """The likeliest first."""
+    order = sorted(logits, key=logits.__getitem__, reverse=True)
+    weights = [math.exp(logits[move] - logits[order[0]]) for move in order]
+    total = sum(weights)
+    return {move: weight / total for move, weight in zip(order, weights, strict=True)}
+
+
+def _log_ratio(results: list[float], others: list[float], spread: float) -> float:
+    differences = [*map(sub, results, others)]
+    balance, stakes = sum(differences), sum(map(abs, differences))
+    if not stakes:
+        return 0.0
+    stakes += _CAUTION * max(stakes / len(differences), spread / 2)
+    return math.log((stakes + balance) / (stakes - balance))

@@ -1,0 +1,60 @@
+"""What a playout came to, for each team."""
+
+from __future__ import annotations
+
+from tabletop.backends.wasm.floats import FloatFunction, Real
+from tabletop.backends.wasm.layout import MemoryLayout
+from tabletop.backends.wasm.wat import Operand, Value, load
+from tabletop.search.emitter import GAME_OVER
+
+POINTS, VICTORY, RESULT_SIZE = 0, 4, 8  # a result is two floats
+
+
+class Results:
+    """`POINTS` is a side's gain in score, less that of a sole rival; higher is better.
+
+    `VICTORY` is 0 unless the game ended. Then it is 1 for a sole winner, and the others share -1.
+    """
+
+    def __init__(self, layout: MemoryLayout) -> None:
+        self._layout = layout
+        self.teams = max(layout.program.teams) + 1
+        self.size = RESULT_SIZE * self.teams  # of a result for each
+        self.origin = layout.reserve(layout.state_size)  # the game that playouts start from
+        self.latest = layout.reserve(self.size + 16)
+        self.win_value = layout.reserve(4)  # a float: the points that a victory is worth
+
+    def play(self, code: FloatFunction, order: Operand, next_order: int, luck: Operand) -> Value:
+        code.copy(self._layout.state, self.origin, self._layout.state_size)
+        code.store(self._layout.moves, 0, 0)
+        return code.call("hand", order, next_order, luck, results=1)[0]
+
+    def worth(self, team: Value) -> Real:
+        """The latest result as one number."""
+        points, victory = (
+            Real.at(self.latest + part, team * RESULT_SIZE) for part in (POINTS, VICTORY)
+        )
+        return points + victory * Real.at(self.win_value)
+
+    def function(self, scores: int) -> FloatFunction:
+        """Writes `latest`, given how the playout ended, and the address of its scores."""
+        code, layout, program = (
+            FloatFunction("settle", ("outcome",)),
+            self._layout,
+            self._layout.program,
+        )
+        is_over, sign = code.local("outcome").compare("eq", GAME_OVER), 1 - 2 * program.lowest_wins
+        gains, wins = [], []
+        for team in range(self.teams):
+            before = load(self.origin + layout.cells[program.score] + 8 * team)
+            gains.append(code.keep((load(scores + 8 * team) - before) * sign))
+            has_won = load(layout.cells[program.wins] + 8 * program.teams.index(team))
+            wins.append(code.keep(has_won & is_over))
+        winners = code.keep(sum(wins[1:], wins[0]))
+        for team, (gain, won) in enumerate(zip(gains, wins, strict=True)):
+            # Counting several rivals' losses tempts it into long shots against the whole table.
+            points = gain - gains[1 - team] if self.teams == 2 else gain
+            victory = Real.from_whole(won) - Real.from_whole(winners - won) / max(1, self.teams - 1)
+            code.store_floats(self.latest + POINTS, team * RESULT_SIZE, Real.from_whole(points))
+            code.store_floats(self.latest + VICTORY, team * RESULT_SIZE, victory)
+        return code
