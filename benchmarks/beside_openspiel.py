@@ -181,3 +181,18 @@ def stepping_table(seconds: float, rounds: int) -> Iterator[str]:
     ours, theirs = median_rates([stepped(HEARTS), their_stepped(HEARTS)], seconds, rounds)
     yield head("Game", "Hands a second", "OpenSpiel's binding", "Ratio")
     yield row("Hearts", f"{ours:,.0f}", f"{theirs:,.0f}", f"{ours / theirs:.2f}x")
+
+
+def bots_table(seconds: float, rounds: int) -> Iterator[str]:
+    """With one playout a move, nearly all of the time of `search` is spent outside its playouts."""
+    game, bots = tabletop.load(HEARTS.ours, HEARTS.options), ("policy", "search:playouts=1")
+
+    def seated(bot: str) -> Timer:
+        tabletop.simulate(game, 1, seats=bot)  # trains it
+        return lambda hands: tabletop.simulate(game, hands, seats=bot).seconds
+
+    *rates, theirs = median_rates([*map(seated, bots), rollouts(HEARTS)], seconds, rounds)
+    yield head("Every seat at Hearts", "Hands a second", "Time a move", "OpenSpiel's", "Ratio")
+    for bot, rate in zip(bots, rates, strict=True):
+        each = f"{1e6 / rate / 52:,.2f} µs"
+        yield row(f"`{bot}`", f"{rate:,.0f}", each, f"{theirs:,.0f}", f"{rate / theirs:.2g}x")

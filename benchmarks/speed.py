@@ -15,7 +15,7 @@ from rounds import Timer, median_rates, medians
 
 import tabletop
 
-TABLES = ("openspiel", "stepping", "jobs", "costs", "games", "first-screen")
+TABLES = ("openspiel", "stepping", "bots", "jobs", "costs", "games", "first-screen")
 
 START_UP = """
 import time
@@ -80,6 +80,7 @@ def main() -> None:
             current, names, given.hands, 2 * seconds, rounds, given.write
         ),
         "stepping": beside_openspiel.stepping_table(2 * seconds, rounds),
+        "bots": beside_openspiel.bots_table(4 * seconds, rounds),
         "jobs": jobs_table(4 * seconds, rounds),
         "costs": costs_table(current, given.hands, rounds),
         "first-screen": beside_a_commit.first_screen_table([current, *earlier], rounds),
@@ -87,7 +88,7 @@ def main() -> None:
     if earlier:
         tables["games"] = beside_a_commit.games_table(current, earlier[0], names, seconds, rounds)
     for name in given.table or tables:
-        peers = ["open-spiel"] if name in ("openspiel", "stepping") else []
+        peers = ["open-spiel"] if name in ("openspiel", "stepping", "bots") else []
         publish(f"speed-{name}", tables[name], given.write, peers)
 
 

@@ -14,15 +14,17 @@ import tabletop
 class _Effort(NamedTuple):
     ms: float
     training: float
+    lapses: float = 0  # the share of its moves that come from a policy which has barely trained
 
 
 _USUAL = _Effort(ms=50, training=1)
 _LEVELS = {
-    "easy": _Effort(ms=0, training=0.002),
-    "normal": _Effort(ms=1, training=1),
+    "easy": _Effort(ms=0, training=0.25, lapses=0.7),
+    "normal": _Effort(ms=1, training=0.25),
     "hard": _Effort(ms=250, training=3),
 }
-_SENSIBLE = 0.06  # Even while it trains in the background, a first move waits for this much.
+_BEGINNER = 0.006  # So little training finds the first rules of thumb, but not their exceptions.
+_SENSIBLE = 0.12  # Even while it trains in the background, a first move waits for this much.
 _QUIET_SECONDS = 0.5  # of training, before its progress is shown
 
 
@@ -54,7 +56,8 @@ class Search:
         self._playouts = playouts
         self._ms = None if playouts is not None else effort.ms if ms is None else ms
         self._training = effort.training if training is None else training
-        self._engines: dict[tuple[tabletop.Game, int], tabletop.Playouts] = {}
+        self._lapses = effort.lapses
+        self._engines: dict[tuple[tabletop.Game, int, float], tabletop.Playouts] = {}
 
     @staticmethod
     def suits(game: tabletop.Game) -> int:
@@ -64,7 +67,7 @@ class Search:
         mark = game, players
         _preparing.append(mark)
         try:
-            engine = self._engine(game, players)
+            engine = self._engine(game, players, self._training)
             while engine.train():
                 progress(engine.trained)
         finally:
@@ -73,33 +76,37 @@ class Search:
     def choose(self, view: tabletop.View) -> tabletop.Move:
         if len(legal := view.legal_moves()) == 1:
             return legal[0]
-        moves, _, chances = zip(*self._search(view), strict=True)
+        is_lapse = self._lapses and self._random.random() < self._lapses
+        training = min(self._training, _BEGINNER) if is_lapse else self._training
+        moves, _, chances = zip(*self._search(view, training), strict=True)
         chosen: tabletop.Move = self._random.choices(moves, chances)[0]
         return chosen
 
     def advise(self, view: tabletop.View) -> list[tuple[tabletop.Move, float]]:
         """A result is the points gained by the end of the hand, less those of a sole rival."""
-        found = self._search(view) if view.legal_moves() else []
+        found = self._search(view, self._training) if view.legal_moves() else []
         return sorted(((move, result) for move, result, _ in found), key=lambda one: -one[1])
 
-    def _search(self, view: tabletop.View) -> list[tuple[tabletop.Move, float, float]]:
-        engine = self._engine(view.game, view.players)
+    def _search(
+        self, view: tabletop.View, training: float
+    ) -> list[tuple[tabletop.Move, float, float]]:
+        engine = self._engine(view.game, view.players, training)
         if engine.trained < 1:
-            self._train(engine, view)
+            self._train(engine, view, training)
         seed = self._random.getrandbits(64)
         return engine.search(view, seed, ms=self._ms, playouts=self._playouts)
 
-    def _engine(self, game: tabletop.Game, players: int) -> tabletop.Playouts:
-        if (game, players) not in self._engines:
-            self._engines[game, players] = tabletop.Playouts(game, players, self._training)
-        return self._engines[game, players]
+    def _engine(self, game: tabletop.Game, players: int, training: float) -> tabletop.Playouts:
+        if (key := (game, players, training)) not in self._engines:
+            self._engines[key] = tabletop.Playouts(*key)
+        return self._engines[key]
 
-    def _train(self, engine: tabletop.Playouts, view: tabletop.View) -> None:
+    def _train(self, engine: tabletop.Playouts, view: tabletop.View, training: float) -> None:
         """Leaves most of it to a `prepare` that is running, unless the moves must be repeatable."""
         mark, began, line = (view.game, view.players), time.monotonic(), ""
 
         def is_enough() -> bool:
-            is_sensible = engine.trained * self._training >= _SENSIBLE
+            is_sensible = engine.trained * training >= _SENSIBLE
             return self._playouts is None and mark in _preparing and is_sensible
 
         while not is_enough() and engine.train():

@@ -61,7 +61,7 @@ def test_a_played_card_tells_of_the_one_that_was_kept(tmp_path):
     state.apply(state.legal_moves()[0])
     results = {move: result for move, result, _ in playouts.search(state.view(1), 1, playouts=2000)}
     lower, higher = map(mean, playouts.run(state.view(1), ["guess 0", "guess 1"], 2000, 1))
-    assert lower < 1.4 * higher and results["guess 0"] > 2 * results["guess 1"]
+    assert lower < higher and results["guess 0"] > 1.4 * results["guess 1"]
 
 
 @pytest.mark.parametrize("name", ["bridge", "texas_holdem", "liars_dice", "soundings"])
@@ -81,3 +81,23 @@ def test_a_seat_recalls_the_same_calls_as_a_playout_does(name):
         assert list(trail) == instance.read(spare, len(trail))
         seen.add(trail)
     assert len(seen) > 1
+
+
+@pytest.mark.parametrize("deck", ['deck "french"', 'deck "french_jokers"'])
+def test_the_rules_may_keep_sets_of_cards_while_another_chooses(tmp_path, deck):
+    rules = """
+    zone hand per player, seen by owner
+    zone table, seen by all
+    var marked: cards, seen by all
+    rules:
+        shuffle stock
+        deal 3 to table
+        marked = table
+        first = table
+        for p in players:
+            deal 2 to p.hand
+            ask p to play card from p.hand to table
+            p.score = count(marked) + count(first) + card.pips
+    """
+    game = written(tmp_path, rules, deck=deck)
+    assert tabletop.simulate(game, 1, seats="search:playouts=20:training=0").finished == 1

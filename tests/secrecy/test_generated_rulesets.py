@@ -216,7 +216,12 @@ def test_playouts_that_see_a_hidden_card_are_a_leak(tmp_path, monkeypatch, truth
         has_queen = truth(view).cards("hand", 1)[0].code == "QS"
         return [[float(has_queen)] * worlds for _ in moves]
 
+    def search(engine, view, seed, **budget):
+        [[result]] = run(engine, view, [None], 1, seed)
+        return [(view.legal_moves()[0], result, 1.0)]
+
     monkeypatch.setattr(tabletop.Playouts, "run", run)
+    monkeypatch.setattr(tabletop.Playouts, "search", search)
     found = found_in_one_card(tmp_path, with_bots=True)
     assert "`Playouts.run` differs" in found
     assert "the hint differs" in found

@@ -84,9 +84,10 @@ def test_the_level_is_typed_at_the_terminal(cli, duel_file, untrained):
     assert "The level is hard. Type level easy" in out
 
 
-def test_easy_has_habits_and_is_far_from_random():
-    game = one_hand("hearts")
-    easy, random = tabletop.simulate(
-        game, 80, seed=1, seats="search:level=easy,random", rotate=True
-    ).bots
-    assert easy["score_high"] < random["score_low"]
+def test_easy_is_well_above_random_and_well_below_normal():
+    easy, normal = (f"search:level={level}:training=0.1" for level in ("easy", "normal"))
+    for seats in ([easy, "random"] * 2, [f"{normal}:playouts=50", easy] * 2):
+        better, worse = tabletop.simulate(
+            one_hand("hearts"), 80, seed=1, seats=seats, rotate=True
+        ).bots
+        assert better["score_high"] < worse["score_low"]

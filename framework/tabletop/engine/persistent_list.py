@@ -24,6 +24,8 @@ class PersistentList(Sequence[Item]):
 
     def extended(self, items: Iterable[Item]) -> PersistentList[Item]:
         last = (*self._last, *items)
+        if len(last) < _PAGE:
+            return PersistentList(self._pages, last)
         full = len(last) - len(last) % _PAGE
         pages = tuple(last[start : start + _PAGE] for start in range(0, full, _PAGE))
         return PersistentList(self._pages + pages, last[full:])
@@ -36,9 +38,13 @@ class PersistentList(Sequence[Item]):
     @overload
     def __getitem__(self, index: slice) -> tuple[Item, ...]: ...
     def __getitem__(self, index: int | slice) -> Item | tuple[Item, ...]:
-        if isinstance(index, slice):
-            return tuple(map(self._at, range(len(self))[index]))
-        return self._at(range(len(self))[index])
+        paged = len(self._pages) * _PAGE
+        wanted = range(paged + len(self._last))[index]
+        if isinstance(wanted, int):
+            return self._at(wanted)
+        if wanted.step == 1 and paged <= wanted.start <= wanted.stop:
+            return self._last[wanted.start - paged : wanted.stop - paged]
+        return tuple(map(self._at, wanted))
 
     def _at(self, index: int) -> Item:
         page, line = divmod(index, _PAGE)

@@ -40,9 +40,9 @@ class Contest:
         program = view._rules.program
         self._runner, self._budget, self._luck = runner, budget, luck
         self._ratings, self._legal = runner.telling_moves(), view._sight.legal
-        self._seat, self._team = view._redacted.to_move, view.teams[view._redacted.to_move]
+        self._seat, self._team = view._redacted.to_move, program.teams[view._redacted.to_move]
         self._is_mixed = runner.site in mixed_sites(program)
-        self._has_secrets, self._rivals = has_secrets(program), max(view.teams)
+        self._has_secrets, self._rivals = has_secrets(program), max(program.teams)
         self._is_certain = not budget.is_empty and runner.source.is_certain
         self._findings = Findings(self._shortlist(), runner.policy.win_value, self._rivals > 0)
         self._is_exact = False
@@ -126,11 +126,13 @@ class Contest:
         return self._standings({move: float(move == order[0]) for move in order}, bonus)
 
     def _mix(self) -> list[Standing]:
-        policy, moves = self._runner.policy, [*self._findings.of]
+        runner, moves = self._runner, [*self._findings.of]
+        since = runner.evidence.since_blind
+        is_blind = since == 0 or (since is not None and runner.source.is_grouped)
         ratings = {move: self._ratings[move] for move in moves}
         for left in range(_MIXING_ROUNDS, 0, -1):
             self._play(moves, 1 / left)
-            chances = mixing.chances(ratings, self._findings, policy.spread, policy.is_for_points)
+            chances = mixing.chances(ratings, self._findings, runner.policy, is_blind)
             moves[1:] = [move for move in moves[1:] if chances[move] > _NO_CHANCE / left**4]
             if not moves[1:]:
                 break

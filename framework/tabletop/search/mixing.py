@@ -11,28 +11,29 @@ import math
 from operator import sub
 
 from tabletop.search.findings import Findings
+from tabletop.search.policy.network import TrainedPolicy
 
 _BOLDNESS = 4.0  # the power
 _TOLERANCE = 0.5  # So much of the logarithm of gains over losses moves nothing.
+_BLIND_TOLERANCE = 2.5  # where the worlds take a rival's secret choice to have been made at random
 _CAUTION = 20.0  # So many more worlds are taken to show gains and losses that cancel.
 _RAREST = 0.02  # of the likeliest move's chance. The policy keeps rarer ones only to learn of them.
 
 
 def chances(
-    ratings: dict[int, float], findings: Findings, spread: float, learnt_from_points: bool
+    ratings: dict[int, float], findings: Findings, policy: TrainedPolicy, is_blind: bool
 ) -> dict[int, float]:
     """The likeliest first. The first of `ratings` is the favourite."""
     (favourite, *others), logits, worth = ratings, ratings.copy(), findings.worth()
-    is_misled = learnt_from_points and findings.may_end_game
+    is_misled, spread = policy.is_for_points and findings.may_end_game, policy.spread
+    tolerance = _BLIND_TOLERANCE if is_blind else 0.0 if is_misled else _TOLERANCE
     for move in others:
         ratio = _log_ratio(worth[move], worth[favourite], spread)
         if is_misled:
             # The rating counts points past the target, so their share of it is taken off.
-            points = (findings.of[one].points for one in (move, favourite))
-            ratio += ratio - _log_ratio(next(points), next(points), spread)
-        else:
-            ratio = math.copysign(max(0.0, abs(ratio) - _TOLERANCE), ratio)
-        logits[move] += _BOLDNESS * ratio
+            points, others_points = findings.of[move].points, findings.of[favourite].points
+            ratio += ratio - _log_ratio(points, others_points, spread)
+        logits[move] += _BOLDNESS * math.copysign(max(0.0, abs(ratio) - tolerance), ratio)
     return softmax(logits)
 
 

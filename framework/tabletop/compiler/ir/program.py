@@ -54,7 +54,7 @@ class Program:
         """The locals that a game keeps while it is stopped here."""
         if site == OVER:
             return ()
-        return sum((self.calls[call].live for call in calls), ()) + self.choices[site].live
+        return sum([self.calls[call].live for call in calls], ()) + self.choices[site].live
 
 
 @immutable(slots=True)

@@ -8,7 +8,7 @@ said here is true.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from tabletop.card_sets import members, set_of, union_of
@@ -51,13 +51,15 @@ class Knowledge:
 
     def copy(self) -> Knowledge:
         sizes, maybe, pins = self.sizes.copy(), self.maybe.copy(), self.pins.copy()
-        return replace(self, sizes=sizes, maybe=maybe, pins=pins, demands=self.demands.copy())
+        demands = self.demands.copy()
+        return Knowledge(self.copies, sizes, maybe, pins, demands, self.fit, self.moved_unseen)
 
     def zones_of(self, card: int) -> tuple[int, ...]:
         return tuple(zone for zone, cards in enumerate(self.maybe) if cards >> card & 1)
 
     def pinned(self, zone: int) -> int:
-        return set_of(card for card in self.pins.get(zone, ()) if card is not None)
+        pins = self.pins.get(zone)
+        return set_of([card for card in pins if card is not None]) if pins else 0
 
     def loose(self, zone: int) -> int:
         """The cards that could be in a zone, at no known position."""
@@ -86,7 +88,9 @@ class Knowledge:
     def origins_of(self, moved: clues.Moved) -> tuple[int, ...] | None:
         """Known cards show where they lay if only pinned cards could be them."""
         pins, candidates = self.pins.get(moved.source), 0
-        for face in moved.cards if pins else ():
+        if not pins and moved.cards:
+            return None
+        for face in moved.cards:
             candidates |= 0 if face is None else self.copies[face] & self.maybe[moved.source]
         origins = [
             n for n, pin in enumerate(pins or ()) if pin is not None and candidates >> pin & 1
@@ -139,13 +143,14 @@ class Knowledge:
 
     def _identify(self, face: int, zone: int, but: int) -> int:
         """Picks a number for a card that was seen in a zone, and fixes it there."""
-        candidates = members(self.copies[face] & self.maybe[zone] & ~but)
+        others = self.copies[face] & self.maybe[zone] & ~but
+        candidates = members(others)
         assert candidates, "a card was seen where it was known not to be"
         card = candidates[0]
         if len(candidates) > 1:
             card = min(candidates, key=lambda candidate: len(self.zones_of(candidate)))
         # It may really have been another candidate, which then has to take this one's place.
-        others, bit = set_of(candidates), 1 << card
+        bit = 1 << card
         for other_zone, cards in enumerate(self.maybe):
             if cards & bit and other_zone != zone:
                 self.maybe[other_zone] = (cards | others) & ~bit

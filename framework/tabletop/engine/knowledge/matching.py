@@ -10,6 +10,10 @@ def match(options: Sequence[Sequence[int]], room: Sequence[int]) -> list[int] | 
     given = [-1] * len(options)
     holders: list[list[int]] = [[] for _ in room]
     for item in range(len(options)):
+        if options[item] and len(holders[first := options[item][0]]) < room[first]:
+            holders[first].append(item)  # as the search would find, but sooner
+            given[item] = first
+            continue
         # Search outward for an option with room, noting who would move into each on the way.
         entering = dict.fromkeys(options[item], item)
         reached = list(entering)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import IntEnum
+from operator import attrgetter
 from typing import Any
 
 from tabletop.engine.events import Event
@@ -46,10 +47,12 @@ class Memory:
     carried: dict[str, Any] = field(default_factory=dict)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Memory, tuple(getattr(self, name) for name in self.__match_args__[:-1])
+        return Memory, _fields_of(self)[:-1]
 
     def copy(self) -> Memory:
-        return replace(self, arrivals=self.arrivals.copy(), carried=self.carried.copy())
+        copy = Memory(*_fields_of(self))
+        copy.arrivals, copy.carried = self.arrivals.copy(), self.carried.copy()
+        return copy
 
     def unknown_variables(self) -> list[int]:
         sees = self.rules.variables.seen_by(self.seat)
@@ -73,6 +76,9 @@ class Memory:
         for face, seat in self.arrivals[zone]:
             seats.setdefault(face, []).append(seat)
         return tuple([seats[face].pop() if seats.get(face) else None for face in faces[::-1]][::-1])
+
+
+_fields_of = attrgetter(*Memory.__match_args__)
 
 
 def knowledge_after(rules: Rulebook, before: Knowledge | None, turns: Sequence[Turn]) -> Knowledge:

@@ -21,7 +21,7 @@ from tabletop.engine.knowledge.clues import Clue
 from tabletop.engine.moves.move import Move
 from tabletop.engine.rulebook import Rulebook
 
-_MOST_MOVES_KEPT = 10_000
+_MOST_EVENTS_KEPT = 10_000
 
 
 class SeenMotion(NamedTuple):
@@ -89,7 +89,10 @@ class Observer:
         self._types = [rules.variables.entries[cell].family.type for cell in self.variables]
         self._by_face = rules.notation.has_copies
         self._counted = [_counted_piles(rules.program, ask) for ask in rules.program.choices]
-        self._event = lru_cache(_MOST_MOVES_KEPT)(self._move_event)
+        self._addresses = [entry.address for entry in rules.zones.entries]
+        # Events are slow to make, and the same ones come again and again.
+        self._event = lru_cache(_MOST_EVENTS_KEPT)(self._move_event)
+        self.motion_event = lru_cache(_MOST_EVENTS_KEPT)(self._motion_event)
 
     def move(self, choice: notes.Choice) -> Event:
         ask, move, sees = self._program.choices[choice.site], choice.move, self.sees
@@ -128,6 +131,11 @@ class Observer:
             chosen = self._program.cards[cards[0]] in move.args
         return SeenMotion(cards, source, target, chosen)
 
+    def _motion_event(self, motion: SeenMotion) -> Event:
+        cards = tuple(None if face is None else self._program.cards[face] for face in motion.cards)
+        leaves, enters = self._addresses[motion.source], self._addresses[motion.target]
+        return Event("cards", cards=cards, source=leaves, target=enters, chosen=motion.chosen)
+
     def sees_order(self, source: int, target: int) -> bool:
         """Whether this seat can tell in which order the cards that it sees move arrive."""
         sees, is_pile = self.sees, self._is_pile
@@ -161,6 +169,8 @@ class Observer:
     def stopped(self, machine: InspectableMachine[Move]) -> Stopped:
         """Only for a seat that can tell where the game has stopped."""
         program, site, (calls, codes) = self._program, machine.site, machine.calls_and_locals()
+        if not (self._by_face or program.secret_locals):
+            return Stopped(site, calls, codes)
         seen = [
             None if one.number in program.secret_locals else self._notation.by_face(code, one.type)
             for one, code in zip(program.live(site, calls), codes, strict=True)
@@ -170,11 +180,11 @@ class Observer:
     def sight(self, machine: InspectableMachine[Move]) -> Sight:
         site, to_move, codes = machine.site, machine.to_move, machine.variables()
         faces = self._notation.faces
-        face_up = tuple(
+        face_up = [
             (zone, tuple([faces[card] for card in machine.cards(zone)]))
             for zone, flag in self._turnable.items()
             if codes[flag]
-        )
+        ]
         piles = [machine.cards(zone) for zone in self.piles]
         if self._by_face:
             piles = [tuple([faces[card] for card in pile]) for pile in piles]
@@ -192,7 +202,7 @@ class Observer:
                     places = at.zone.base + machine.evaluate(at.index, given)
                     break
         values = self._values(codes)
-        return Sight(to_move, values, tuple(piles), legal, remaining, places, kind, face_up)
+        return Sight(to_move, values, tuple(piles), legal, remaining, places, kind, (*face_up,))
 
 
 _observers: WeakKeyDictionary[Rulebook, dict[int | None, Observer]] = WeakKeyDictionary()

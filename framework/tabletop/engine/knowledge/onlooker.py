@@ -66,6 +66,9 @@ class _Onlooker:
     def see(self, note: notes.Note) -> None:
         memory = self._memory
         match note:
+            case clues.Holds():
+                if not memory.haze and not self._sees[note.zone]:
+                    self._clues.append(note)
             case notes.Motion():
                 self._motion(note)
             case notes.Choice():
@@ -79,8 +82,6 @@ class _Onlooker:
                 self._codes = codes
             case notes.Cue():
                 self._show(note, None)
-            case clues.Holds() if not memory.haze and not self._sees[note.zone]:
-                self._clues.append(note)
             case clues.Peeked() if not memory.haze:
                 self._clues.append(note)
             case notes.Showing() if showing := self._observer.showing(note):
@@ -166,13 +167,10 @@ class _Onlooker:
         if seen is None:
             self._clues += [] if self._memory.haze else [self._clue(motion, None)]
             return
-        faces, source, target, chosen = seen
+        faces, source, target, _ = seen
         if source != target:
             self._arrive(faces, source, target)
-        cards = tuple(None if face is None else self._rules.program.cards[face] for face in faces)
-        leaves, enters = self._zones[source].address, self._zones[target].address
-        event = Event("cards", cards=cards, source=leaves, target=enters, chosen=chosen)
-        self._show(seen, event, self._clue(motion, seen))
+        self._show(seen, self._observer.motion_event(seen), self._clue(motion, seen))
 
     def _clue(self, motion: notes.Motion, seen: SeenMotion | None) -> clues.Moved:
         source, target, haze = motion.source, motion.target, self._memory.haze

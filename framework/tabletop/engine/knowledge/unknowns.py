@@ -29,7 +29,7 @@ def unknowns_of(rules: Rulebook, seat: int | None, known: Knowledge, seen: Snaps
     hidden_zones = [zone for zone, is_seen in enumerate(sees_zone) if not is_seen]
 
     # Knowledge and the snapshot each number the copies of a face in their own way.
-    unseen = rules.program.in_play & ~set_of(c for zone in seen.zones for c in zone if c != NONE)
+    unseen = rules.program.in_play & ~set_of(set().union(*seen.zones) - {NONE})
     tracked = 0
     for zone in hidden_zones:
         tracked |= known.maybe[zone]
@@ -41,13 +41,15 @@ def unknowns_of(rules: Rulebook, seat: int | None, known: Knowledge, seen: Snaps
             zones[zone] = tuple(NONE if pin is None else number[pin] for pin in known.pins[zone])
             tracked &= ~known.pinned(zone)
 
-    homes: dict[int, tuple[int, ...]] = dict.fromkeys(members(tracked), ())
+    kinds: dict[tuple[int, ...], int] = {(): tracked}  # the cards that could be in just these zones
     for zone in hidden_zones:
-        for card in members(known.maybe[zone] & tracked):
-            homes[card] += (zone,)
+        for homes, cards in list(kinds.items()):
+            if inside := cards & known.maybe[zone]:
+                kinds[homes], kinds[*homes, zone] = cards & ~inside, inside
+    left = sorted([(card, homes) for homes, cards in kinds.items() for card in members(cards)])
     return Unknowns(
         replace(seen, zones=tuple(zones)),
         tuple(cards.count(NONE) for cards in zones),
-        tuple([(number[card], zones) for card, zones in homes.items()]),
+        tuple([(number[card], homes) for card, homes in left]),
         tuple(demand._replace(cards=demand.cards & unseen) for demand in known.demands),
     )

@@ -15,7 +15,7 @@ from tabletop.engine.events import Event
 from tabletop.engine.knowledge.memory import Memory
 from tabletop.engine.knowledge.observer import SeenMotion, Stopped, Turn
 from tabletop.engine.rulebook import Rulebook
-from tabletop.search.choices import ends_in_amount, has_secrets
+from tabletop.search.choices import ends_in_amount, has_secrets, mixed_sites
 from tabletop.search.policy.trail import Trail, code_of
 
 MOST_CHOICES = 48  # the latest
@@ -36,6 +36,9 @@ class Evidence:
     trail: tuple[int, ...]
     motions: bytes = b""
     choices: tuple[bytes, ...] = ()
+    # How many moves this seat has made since another's mixed choice that it could not see, and so
+    # cannot weigh. None if this hand has had no such choice.
+    since_blind: int | None = None
 
 
 def place_size(layout: MemoryLayout) -> int:
@@ -66,6 +69,11 @@ class Witness:
 
     def _after(self, found: Evidence, before: Turn | None, turn: Turn) -> Evidence:
         trail, motions, choices, move = found.trail, found.motions, found.choices, turn.move
+        since_blind = found.since_blind
+        if move and move.seat == turn.seat:
+            since_blind = None if since_blind is None else since_blind + 1
+        elif move and self._is_blind(move, before):
+            since_blind = 0
         if move and move.verb and move.seat is not None:
             if self._is_useful and before and (seen := self._choice(found, before, move)):
                 choices = (*choices[1 - MOST_CHOICES :], seen)
@@ -76,10 +84,15 @@ class Witness:
                 motions += self._motion(shown) if choices else b""
             elif type(shown) is Event and shown.kind in ("hand", "gather"):
                 trail = self._trail.empty if shown.kind == "hand" else trail
-                motions, choices = b"", ()
+                motions, choices, since_blind = b"", (), None
         if len(motions) > MOST_MOTIONS * MOTION.size:
             motions, choices = b"", ()
-        return Evidence(found.turns + 1, trail, motions, choices)
+        return Evidence(found.turns + 1, trail, motions, choices, since_blind)
+
+    def _is_blind(self, move: Event, before: Turn | None) -> bool:
+        stopped = before and before.stopped
+        is_mixed = not stopped or stopped.site in mixed_sites(self._rules.program)
+        return is_mixed and (move.verb is None or any(arg is None for arg in move.args))
 
     def _motion(self, motion: SeenMotion) -> bytes:
         """In reverse, so that undoing them from the last puts them back in order."""
@@ -129,11 +142,11 @@ class Witness:
         return place.ljust(place_size(layout), b"\0")
 
     def _words(self, holder: Variable | ir.Local, seen: Any) -> list[int]:
-        """Of a value that is given by face, or as `None` if it is unknown."""
+        """Of a value that is given by face where cards have copies, or as `None` if unknown."""
         if holder.type.kind != "cards":
             return [max(holder.low, min(0, holder.high)) if seen is None else seen]
-        cards = 0
-        for face in seen or ():
+        cards, faces = (seen, ()) if isinstance(seen, int) else (0, seen or ())
+        for face in faces:
             free = self._rules.copies[face] & ~cards
             cards |= free & -free
         return [(word + 2**63) % 2**64 - 2**63 for word in self._layout.split(cards)]
