@@ -202,8 +202,6 @@ class Room:
                 self._table.emote(seat, text)
                 self._update_all()
             case {"type": "level", "level": str(level)} if level in self._table.levels:
-                if not self._emotes[seat].spend():
-                    raise IllegalMove("Give the bots a moment.")
                 self._table.level = level
                 self._share_status()
             case _:

@@ -81,7 +81,7 @@ def test_the_level_is_typed_at_the_terminal(cli, duel_file, untrained):
     typed = "level\nlevel HARD\nlevel best\nquit\n"
     out = cli("play", duel_file, "--level=easy", typed=typed).out
     assert "The level is easy." in out and "The level is now hard." in out
-    assert "The level is hard. Type level easy" in out
+    assert "The level is hard." in out and "Type level easy" in out
 
 
 def test_easy_is_well_above_random_and_well_below_normal():

@@ -97,6 +97,8 @@ class GuardedBot:
                 raise _Dismissed
             progress(fraction)
 
+        if self._is_dismissed:
+            return
         with closing(Timekeeper(self._seconds)) as keeper, suppress(_Dismissed):
             call = partial(self._bot.prepare, game, players, keeper.renewing(note))
             try:

@@ -270,3 +270,14 @@ def test_a_grid_of_values_is_clicked(serve, visit, write):
     assert player.wait() == "over"
     assert site.moves()[0].args == (5,)
     assert player.text(".as-grid .spot >> nth=4") == "Ann"
+
+
+def test_the_level_is_chosen_under_more(serve, visit):
+    site = serve("goofspiel", ["human", "search:level=normal:training=0"])
+    player = visit(site)
+    player.wait_for_turn()
+    player.press("#more")
+    levels = player.page.get_by_role("group", name="Level of the bots")
+    assert levels.get_by_label("Normal").is_checked()
+    levels.get_by_label("Easy").click()
+    until(lambda: site.table.level == "easy")
