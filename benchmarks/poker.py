@@ -128,5 +128,7 @@ def holdem_table(bot: str, seeds: range) -> Iterator[str]:
     trained(game, bot)
     yield head("Three of them against three", "Deals", "Lead in chips", "In errors")
     for name, script in SCRIPTS.items():
+        if script is tight:  # Its hands are short, and few chips change sides in them.
+            seeds = range(seeds.start, seeds.start + 5 * len(seeds))
         deals = [between_bots(game, bot, lambda _: Scripted(script), seed) for seed in seeds]  # noqa: B023
         yield row(name, len(deals), shown(leads(game, deals)), in_errors(leads(game, deals)))

@@ -39,6 +39,12 @@ def test_a_result_is_this_hands_gain_less_a_sole_rivals(tmp_path, players, endin
     assert found == [[result] * 2 for result in expected]
 
 
+def test_the_others_share_the_loss_of_what_a_sole_scorer_gains(tmp_path):
+    rules = TAKE.replace("seat(0).score += 6 * n", "seat(1).score += 6 * n")
+    game = written(tmp_path, rules, "4", deck="")
+    assert results(game, ["take 1", "take 3"]) == [[-3], [-7]]
+
+
 def test_alone_and_with_no_hands_a_result_is_the_gain_and_the_win(tmp_path):
     rules = "rules:\n    ask seat(0) to take n in 1 to 3\n    seat(0).score += n\n"
     game = written(tmp_path, rules, "1", ending="highest score wins if seat(0).score == 3", deck="")

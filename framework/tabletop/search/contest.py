@@ -148,6 +148,7 @@ class Contest:
             worlds = min(len(worth[move]), len(worth[first]))
             own, firsts = (sum(worth[one][:worlds]) + bonus.get(one, 0) for one in (move, first))
             lead = (own - firsts) / max(1, worlds)
-            result = best + (lead if self._is_mixed else min(0.0, lead))
+            # A move that it would never make must not lead a hint by the luck of a few worlds.
+            result = best + (lead if chance else min(0.0, lead))
             standings.append(Standing(move, result, chance))
         return sorted(standings, key=lambda one: (-one.chance, -one.result))

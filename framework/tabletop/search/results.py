@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from tabletop.backends.wasm.floats import FloatFunction, Real
 from tabletop.backends.wasm.layout import MemoryLayout
-from tabletop.backends.wasm.wat import Operand, Value, load
+from tabletop.backends.wasm.wat import Operand, Value, load, select, value
 from tabletop.search.emitter import GAME_OVER
 
 POINTS, VICTORY, RESULT_SIZE = 0, 4, 8  # a result is two floats
 
 
 class Results:
-    """`POINTS` is a side's gain in score, less that of a sole rival; higher is better.
+    """`POINTS` is a side's gain in score, less a sole rival's, or a share of a sole scorer's.
 
     `VICTORY` is 0 unless the game ended. Then it is 1 for a sole winner, and the others share -1.
     """
@@ -50,11 +50,15 @@ class Results:
             gains.append(code.keep((load(scores + 8 * team) - before) * sign))
             has_won = load(layout.cells[program.wins] + 8 * program.teams.index(team))
             wins.append(code.keep(has_won & is_over))
-        winners = code.keep(sum(wins[1:], wins[0]))
+        winners, total = code.keep(sum(wins[1:], wins[0])), code.keep(sum(gains[1:], gains[0]))
+        scorers = code.keep(sum((gain.compare("ne", 0) for gain in gains), value(0)))
+        rivals = max(1, self.teams - 1)
         for team, (gain, won) in enumerate(zip(gains, wins, strict=True)):
             # Counting several rivals' losses tempts it into long shots against the whole table.
-            points = gain - gains[1 - team] if self.teams == 2 else gain
-            victory = Real.from_whole(won) - Real.from_whole(winners - won) / max(1, self.teams - 1)
-            code.store_floats(self.latest + POINTS, team * RESULT_SIZE, Real.from_whole(points))
+            # But where only a declarer scores, the others would have nothing else to play for.
+            against = select(scorers.compare("eq", 1) | int(rivals == 1), total - gain, 0)
+            points = Real.from_whole(gain) - Real.from_whole(against) / rivals
+            victory = Real.from_whole(won) - Real.from_whole(winners - won) / rivals
+            code.store_floats(self.latest + POINTS, team * RESULT_SIZE, points)
             code.store_floats(self.latest + VICTORY, team * RESULT_SIZE, victory)
         return code
