@@ -3,7 +3,9 @@
 Every deal is played from each side, and a standard error is taken over whole deals.
 """
 
+import os
 from collections.abc import Callable, Iterator
+from tempfile import TemporaryDirectory
 
 import levels
 import openspiel_rivals
@@ -72,4 +74,6 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with TemporaryDirectory() as empty:  # so that training is timed, and not a cache
+        os.environ["TABLETOP_CACHE_DIR"] = empty
+        main()
