@@ -45,6 +45,30 @@ def test_the_others_share_the_loss_of_what_a_sole_scorer_gains(tmp_path):
     assert results(game, ["take 1", "take 3"]) == [[-3], [-7]]
 
 
+POT = """
+rules:
+    play hands until hand_number == 9:
+        for p in players:
+            p.score -= 5
+        ask seat(0):
+            to fold:
+                seat(1).score += 20
+            to call:
+                seat(0).score -= 2
+                seat(1).score += 22
+"""
+
+
+def test_a_pot_that_one_player_takes_is_no_further_loss_to_those_who_fold(tmp_path):
+    assert results(written(tmp_path, POT, "4", deck=""), ["fold", "call"]) == [[0], [-2]]
+    game = tabletop.load("texas_holdem", {"hands": 1})
+    state = game.start(6, seed=0)
+    for _ in range(4):
+        state.apply("fold")
+    playouts = tabletop.Playouts(game, 6, training=0)
+    assert playouts.run(state.view(state.to_move), ["fold"], 2, seed=0) == [[0, 0]]
+
+
 def test_alone_and_with_no_hands_a_result_is_the_gain_and_the_win(tmp_path):
     rules = "rules:\n    ask seat(0) to take n in 1 to 3\n    seat(0).score += n\n"
     game = written(tmp_path, rules, "1", ending="highest score wins if seat(0).score == 3", deck="")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from tabletop.compiler.ir import calls
+from tabletop.compiler.ir import calls, walk
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
 from tabletop.compiler.ir.types import Family
@@ -62,6 +62,20 @@ def ends_in_amount(alternative: ir.Alternative) -> bool:
         and last.local.high - last.local.low > _WIDEST_LABELS
         for last in alternative.parameters[-1:]
     )
+
+
+def offers_read_scores(program: Program) -> bool:
+    offers = (a.offers for ask in program.choices for a in ask.alternatives)
+    reads = (expr for body in offers for s in calls.statements(body) for expr in walk.reads(s))
+    parts = (part for expr in reads for part in walk.subexpressions(expr))
+    return any(isinstance(part, ir.Load) and part.variable is program.score for part in parts)
+
+
+def has_stakes(program: Program) -> bool:
+    """Whether a score may be chips to bet: it limits some move, or a move itself changes it."""
+    bodies = (a.body for ask in program.choices for a in ask.alternatives)
+    stores = (s for body in bodies for s in calls.statements(body) if isinstance(s, ir.Store))
+    return offers_read_scores(program) or any(s.variable is program.score for s in stores)
 
 
 def _is_private(family: Family) -> bool:

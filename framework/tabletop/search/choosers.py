@@ -9,11 +9,12 @@ from tabletop import chance
 from tabletop.backends.wasm.chance import mix
 from tabletop.backends.wasm.offers import MoveList
 from tabletop.backends.wasm.wat import WORD, Function, Value, load
-from tabletop.compiler.ir import calls, walk
+from tabletop.compiler.ir import calls
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.program import Program
 from tabletop.engine.moves.move import Move
 from tabletop.search.amounts import Amounts
+from tabletop.search.choices import offers_read_scores
 from tabletop.search.lookahead.tree import Tree
 from tabletop.search.policy.card_tables import CardTables
 from tabletop.search.policy.features import Policy
@@ -51,7 +52,9 @@ class Choosers:
         self._layout = layout = network.layout
         self._network, self._trail, self._tree = network, trail, tree
         self._deck = CardTables(layout)
-        self._with_scores = _choices_need_scores(layout.program)
+        # Scores from earlier hands are only noise to the policy, unless they are chips to bet.
+        has_hands = calls.does(layout.program.body, ir.EndHand)
+        self._with_scores = not has_hands or offers_read_scores(layout.program)
         self._made: dict[object, Function] = {}
         self.moves = MoveList(layout)
         self.amounts = Amounts(layout, self.moves)
@@ -129,13 +132,3 @@ class Choosers:
                             cell = load(faces, (cell + 1) * 2, size=2, signed=True)
                         code.set(signed, signed * _SIGNATURE_STEP + cell)
         return signed
-
-
-def _choices_need_scores(program: Program) -> bool:
-    """Scores from earlier hands are only noise to the policy, unless they are chips to bet."""
-    offers = (a.offers for ask in program.choices for a in ask.alternatives)
-    reads = (expr for body in offers for s in calls.statements(body) for expr in walk.reads(s))
-    parts = (part for expr in reads for part in walk.subexpressions(expr))
-    return not calls.does(program.body, ir.EndHand) or any(
-        isinstance(part, ir.Load) and part.variable is program.score for part in parts
-    )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from tabletop.backends.wasm.floats import FloatFunction, Real
 from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.wat import Operand, Value, load, select, value
+from tabletop.search.choices import has_stakes
 from tabletop.search.emitter import GAME_OVER
 
 POINTS, VICTORY, RESULT_SIZE = 0, 4, 8  # a result is two floats
@@ -51,12 +52,16 @@ class Results:
             has_won = load(layout.cells[program.wins] + 8 * program.teams.index(team))
             wins.append(code.keep(has_won & is_over))
         winners, total = code.keep(sum(wins[1:], wins[0])), code.keep(sum(gains[1:], gains[0]))
-        scorers = code.keep(sum((gain.compare("ne", 0) for gain in gains), value(0)))
         rivals = max(1, self.teams - 1)
+        # Counting several rivals' losses tempts it into long shots against the whole table.
+        # But where only a declarer scores, the others would have nothing else to play for.
+        # Whoever takes a pot may seem to score alone too, but the others have paid for it already.
+        counts_rivals = value(int(rivals == 1))
+        if rivals > 1 and not has_stakes(program):
+            scorers = sum((gain.compare("ne", 0) for gain in gains), value(0))
+            counts_rivals = code.keep(scorers.compare("eq", 1))
         for team, (gain, won) in enumerate(zip(gains, wins, strict=True)):
-            # Counting several rivals' losses tempts it into long shots against the whole table.
-            # But where only a declarer scores, the others would have nothing else to play for.
-            against = select(scorers.compare("eq", 1) | int(rivals == 1), total - gain, 0)
+            against = select(counts_rivals, total - gain, 0)
             points = Real.from_whole(gain) - Real.from_whole(against) / rivals
             victory = Real.from_whole(won) - Real.from_whole(winners - won) / rivals
             code.store_floats(self.latest + POINTS, team * RESULT_SIZE, points)
