@@ -156,3 +156,16 @@ def test_wrong_arguments_are_refused():
         playouts.run(view, ["bid 3"], 1, seed=0)
     with pytest.raises(ValueError, match="`training`"):
         tabletop.Playouts(game, training=float("nan"))
+
+
+def test_rivals_who_each_gain_by_going_on_still_end_the_hand():
+    game = tabletop.load("golf", {"hands": 1})
+    for seed in range(6):
+        state, bot = game.start(4, seed), tabletop.bot("search:playouts=30:training=0.25", seed)
+        for _ in range(250):
+            if not state.is_over:
+                state.apply(bot.choose(state.view(state.to_move)))
+        assert state.is_over
+    view = game.start(4, seed=0).view(game.start(4, seed=0).to_move)
+    [points] = tabletop.Playouts(game, 4, 0.25).run(view, view.legal_moves()[:1], 20, seed=0)
+    assert points == pytest.approx([round(strokes) for strokes in points], abs=0.001)

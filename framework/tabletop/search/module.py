@@ -21,7 +21,7 @@ from tabletop.search.lookahead.tree import Tree
 from tabletop.search.policy.network import Network, TrainedPolicy
 from tabletop.search.policy.trail import Trail, trail_size
 from tabletop.search.policy_games import game_function
-from tabletop.search.results import RESULT_SIZE, Results
+from tabletop.search.results import POINTS, RESULT_SIZE, Results
 from tabletop.search.sampling.inference import Inference
 from tabletop.search.sampling.pool import Pool
 from tabletop.search.sampling.sampler import Sampler
@@ -81,6 +81,7 @@ class PlayoutModule(Module):
         start = self.network.start
         instance.bytes[start : start + len(policy.weights)] = policy.weights
         instance.floats[self.results.win_value // 4] = policy.win_value
+        instance.floats[self.results.move_cost // 4] = policy.move_cost
         instance.floats[self._tree.spread // 4] = policy.spread
         instance.floats[self.network.noise // 4] = NOISE
         most = min(_MOST_MOVES, 2 * policy.longest + 100) if policy.longest else _MOST_MOVES
@@ -139,6 +140,7 @@ class PlayoutModule(Module):
             code.set(stream, stream + STEP)
             self.pool.draw(code, (fraction + number * step) & 2**32 - 1, stream, results.origin)
             luck = code.keep(chance.mix(code, stream ^ STEP))
+            refund = code.real()  # The first candidate's delay, so that its points are true ones.
             with code.count(candidates) as column:
                 move, found = (
                     code.keep(load(self.candidates, column * 4, size=4)),
@@ -158,6 +160,9 @@ class PlayoutModule(Module):
                     code.jump(dropped, outcome.compare("eq", FAILED))
                     code.call("settle", outcome)
                     self._tree.learn(code, results.worth)
+                    with code.when(column.is_zero()):
+                        code.put(refund, results.delay())
+                    code.add_to(results.latest + POINTS, team * RESULT_SIZE, refund)
                     code.set(found, results.latest)
                 entry = (kept * candidates + column) * RESULT_SIZE
                 code.store(self.table, entry, load(0, found + team * RESULT_SIZE))

@@ -23,12 +23,17 @@ class Results:
         self.size = RESULT_SIZE * self.teams  # of a result for each
         self.origin = layout.reserve(layout.state_size)  # the game that playouts start from
         self.latest = layout.reserve(self.size + 16)
+        self.move_cost = layout.reserve(4)  # a float, as in `TrainedPolicy`
         self.win_value = layout.reserve(4)  # a float: the points that a victory is worth
 
     def play(self, code: FloatFunction, order: Operand, next_order: int, luck: Operand) -> Value:
         code.copy(self._layout.state, self.origin, self._layout.state_size)
         code.store(self._layout.moves, 0, 0)
         return code.call("hand", order, next_order, luck, results=1)[0]
+
+    def delay(self) -> Real:
+        """What the moves of the latest playout take off its points."""
+        return Real.from_whole(load(self._layout.moves)) * Real.at(self.move_cost)
 
     def worth(self, team: Value) -> Real:
         """The latest result as one number."""
@@ -60,9 +65,10 @@ class Results:
         if rivals > 1 and not has_stakes(program):
             scorers = sum((gain.compare("ne", 0) for gain in gains), value(0))
             counts_rivals = code.keep(scorers.compare("eq", 1))
+        delay = code.real(self.delay())
         for team, (gain, won) in enumerate(zip(gains, wins, strict=True)):
             against = select(counts_rivals, total - gain, 0)
-            points = Real.from_whole(gain) - Real.from_whole(against) / rivals
+            points = Real.from_whole(gain) - Real.from_whole(against) / rivals - delay
             victory = Real.from_whole(won) - Real.from_whole(winners - won) / rivals
             code.store_floats(self.latest + POINTS, team * RESULT_SIZE, points)
             code.store_floats(self.latest + VICTORY, team * RESULT_SIZE, victory)

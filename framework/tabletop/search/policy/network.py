@@ -45,6 +45,7 @@ class TrainedPolicy:
     weights: bytes
     win_value: float
     spread: float  # the standard deviation of what play changes in a result
+    move_cost: float  # the points that each move takes off every result. Mostly it is 0.
     longest: int  # the most moves that a hand took
     is_for_points: bool  # whether it learnt from those alone, and not from victories
 

@@ -14,7 +14,7 @@ from tabletop import folders
 from tabletop.search.policy.network import TrainedPolicy
 
 _MOST_FILES = 200  # each edit of a ruleset leaves one behind
-_HEAD = struct.Struct("<ddq?")
+_HEAD = struct.Struct("<dddq?")
 _CHECKSUM = hashlib.sha256().digest_size
 
 

@@ -18,6 +18,8 @@ _UPDATES = 9_000
 _SMALLEST_BATCH = 500_000  # of work
 _LESSON = 100_000_000  # of work: a small fraction of a second
 _SHORT_HAND = 4  # moves. In a longer one each move decides less, and so must be doubted less.
+_SPARE_MOVES = 100  # A hand drags if it is this much over twice the longest of untrained play.
+_IMPATIENCE = 0.25  # spreads that such a hand costs more, after each lesson that had one
 _AVERAGED = 0.25  # The policy is an average of the weights over about this share of the lessons.
 
 
@@ -45,24 +47,24 @@ class Learner:
         self._work = work
         self._values_wins = values_wins
         self._stream = self._lessons = 0
-        self._spread = self._win_value = 0.0
+        self._spread = self._win_value = self._move_cost = 0.0
         self._brevity = 1.0  # a short hand, as a share of these
         self._typical = 0.0  # advantage, in standard deviations. Rare, huge pots make it small.
         self._regimes = {
             NARROW: _EAGER,
             WIDE: _STEADY if mixed_sites(module.layout.program) else _EAGER,
         }
-        self._longest = 0
+        self._longest = self._lately_longest = 0
         self.done = 0.0  # a fraction
         self._randomise()
         self._measure()
+        self._patience = 2 * self._longest + _SPARE_MOVES
 
     def policy(self) -> TrainedPolicy:
         start = self._module.gradient.average
         weights = bytes(self._instance.bytes[start : start + self._network.size])
-        return TrainedPolicy(
-            weights, self._win_value, self._spread or 1.0, self._longest, self._is_for_points
-        )
+        values = self._win_value, self._spread or 1.0, self._move_cost
+        return TrainedPolicy(weights, *values, self._longest, self._is_for_points)
 
     def lesson(self) -> None:
         """After a gentle start, the rate of learning and the regularisers all fall steadily."""
@@ -80,8 +82,15 @@ class Learner:
                 self._put(addresses[units], (last + (first - last) * left**3) * self._typical)
         spent = self._practise(min(_LESSON, self._work // 20))
         self.done = min(1.0, spent / max(1, self._work))
+        self._discourage_delay()
         self._lessons += 1
         self._instance.call("average", round(1000 / (1 + _AVERAGED * (self._lessons - 1))))
+
+    def _discourage_delay(self) -> None:
+        """Where each of several rivals gains by going on, none would ever end the hand."""
+        if self._module.results.teams > 2 and self._lately_longest > self._patience:
+            self._move_cost += _IMPATIENCE * self._spread / self._patience
+            self._put(self._module.results.move_cost, self._move_cost)
 
     def _randomise(self) -> None:
         network, floats = self._network, self._instance.floats
@@ -116,7 +125,7 @@ class Learner:
         self._stream = instance.call("learn", self._stream, min(batch, work), until)
         tallies = Tallies(*TALLIES.unpack_from(instance.bytes, self_play.tallies))
         TALLIES.pack_into(instance.bytes, self_play.tallies, *[0] * len(tallies))
-        self._longest = max(self._longest, tallies.longest)
+        self._longest, self._lately_longest = max(self._longest, tallies.longest), tallies.longest
         if tallies.leads:
             latest = sqrt(tallies.squares / tallies.leads)
             self._spread = 0.8 * self._spread + 0.2 * latest if self._spread else latest

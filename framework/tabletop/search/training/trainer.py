@@ -42,7 +42,7 @@ class Trainer:
         self._learner: Learner | None = None
         cached = cache.read(self._key, network.size)
         self.policy = cached or TrainedPolicy(
-            bytes(network.size), float(self._values_wins), 1.0, 0, False
+            bytes(network.size), float(self._values_wins), 1.0, 0.0, 0, False
         )
         self.done = 1.0 if cached else 0.0
 
