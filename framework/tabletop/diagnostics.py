@@ -42,6 +42,23 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
+class Cell(Place):
+    """A place in a sheet. A row of it may take several lines of its text."""
+
+    row: int = 1
+    across: int = 0  # its column, from 0
+
+    def __str__(self) -> str:
+        letters, left = "", self.across + 1
+        while left:
+            left, letter = divmod(left - 1, 26)
+            letters = chr(ord("A") + letter) + letters
+        has_lines = not self.source.name.lower().endswith(".xlsx")
+        file = Place.__str__(self) if has_lines else self.source.name
+        return f"{file} (row {self.row}, column {letters})"
+
+
+@dataclass(frozen=True, slots=True)
 class Diagnostic:
     message: str
     place: Place
@@ -113,5 +130,5 @@ def _excerpt(place: Place) -> list[str]:
     shown = text[start : start + _WIDEST_EXCERPT]
     indent = place.column - 1 - start
     underline = "^" * max(1, min(place.length, len(shown) - indent))
-    gutter = f"{place.line:>2}"
+    gutter = f"{place.row if isinstance(place, Cell) else place.line:>2}"
     return [f"{gutter} | {shown}", f"{' ' * len(gutter)} | {' ' * indent}{underline}"]

@@ -1,6 +1,7 @@
 """Bounds on a stranger's input, each far above what a real game needs."""
 
 FILE_BYTES = 1_000_000
+WORKBOOK_BYTES = 10_000_000  # packed or unpacked
 FILES = 100
 NESTING = 100
 NESTED_LOOPS = 16

@@ -10,7 +10,7 @@ from pathlib import Path
 from tabletop.cards import Deck
 from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.deck_entries import Uses
-from tabletop.compiler.syntax.decks import read_deck_with_entries
+from tabletop.compiler.syntax.decks import SHEET_SUFFIXES, read_deck_with_notes
 from tabletop.compiler.syntax.yaml_nodes import Scalar
 from tabletop.diagnostics import Diagnostic, Place, did_you_mean
 from tabletop.pictures import NoPicture, read_picture
@@ -22,12 +22,13 @@ _LIKENESS = 0.75  # two letters swapped in a word of four
 
 def deck_warnings(deck: Deck, games: Iterable[tree.Ruleset]) -> list[Diagnostic]:
     """An attribute that one of the games reads, or that the cards show, is taken as meant."""
-    entries = read_deck_with_entries(deck.name, deck.place.source)[1]
+    notes = read_deck_with_notes(deck.name, deck.place.source)[1]
     read = {name for game in games for name in _attributes_read(game)}
     meant = {name.casefold() for name in (*read, *deck.printed, *deck.ends, "colour", "color")}
-    found = [*_meant_as_copies(entries.uses, meant), *_misspelt(deck, entries.uses, meant)]
-    if not ("image" in entries.uses and "image" in meant):
-        found += _unreadable(Path(deck.place.source.name).parent, entries.pictures)
+    found = [*_meant_as_copies(notes.uses, meant), *_misspelt(deck, notes.uses, meant)]
+    found += *notes.warnings, *_unread_sheets(deck)
+    if not ("image" in notes.uses and "image" in meant):
+        found += _unreadable(Path(deck.place.source.name).parent, notes.pictures)
     return sorted(found, key=lambda warning: (warning.place.line, warning.place.column))
 
 
@@ -41,6 +42,14 @@ def _attributes_read(game: tree.Ruleset) -> Iterator[str]:
             left += node
         elif is_dataclass(node) and not isinstance(node, Place):
             left += (getattr(node, field.name) for field in fields(node))
+
+
+def _unread_sheets(deck: Deck) -> Iterator[Diagnostic]:
+    path = Path(deck.place.source.name)
+    for sheet in map(path.with_suffix, SHEET_SUFFIXES if path.suffix == ".yaml" else ()):
+        if sheet.exists():
+            message = f"`{sheet.name}` is not read, since this file has the same name"
+            yield Diagnostic(message, deck.place, "move one of them away", severity="warning")
 
 
 def _meant_as_copies(uses: Uses, meant: set[str]) -> Iterator[Diagnostic]:

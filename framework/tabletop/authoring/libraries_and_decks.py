@@ -12,7 +12,7 @@ from tabletop.compiler.pipeline import compile_game
 from tabletop.compiler.problems import Problems
 from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.blocks import parse_file
-from tabletop.compiler.syntax.decks import read_deck
+from tabletop.compiler.syntax.decks import is_deck_file, read_deck, read_file
 from tabletop.compiler.syntax.rulesets import read_library
 from tabletop.compiler.syntax.sources import read_source
 from tabletop.compiler.types.game import check_uncalled
@@ -26,13 +26,13 @@ _WITH_STAND_IN = "no game beside it uses it, so it was checked with the French d
 
 def about_library_or_deck(path: Path) -> str | None:
     """`None` if the file is a game. Raises `RulesError` with every mistake."""
-    if path.suffix.lower() in (".yaml", ".yml"):
+    if is_deck_file(path):
         return _about_deck(path)
     return _about_library(path) if _is_library(path) else None
 
 
 def _about_deck(path: Path) -> str:
-    deck = read_deck(path.stem, read_source(path, str(path)))
+    deck = read_deck(path.stem, read_file(path))
     cards = counted(sum(deck.copies), "card")
     if warnings := deck_warnings(deck, _games_using(path).values()):
         verdict = f"{path} is a deck of {cards}, with {counted(len(warnings), 'warning')}."

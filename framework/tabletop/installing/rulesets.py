@@ -35,7 +35,10 @@ def install(path: Path) -> Game:
         for key, text in game.ruleset.texts.items():
             if not home_of(key):
                 (fresh / key).parent.mkdir(parents=True, exist_ok=True)
-                (fresh / key).write_text(text, encoding="utf-8")
+                if key.endswith(".xlsx"):  # its text is only that of one sheet
+                    shutil.copyfile(path.parent / key, fresh / key)
+                else:
+                    (fresh / key).write_text(text, encoding="utf-8")
         _copy_pictures(game, fresh)
         if target.exists():
             target.rename(Path(scratch, "old"))
@@ -46,7 +49,7 @@ def install(path: Path) -> Game:
 def _copy_pictures(game: Game, target: Path) -> None:
     """Only those that could be drawn. A deck that is another game's keeps its pictures there."""
     deck = game.deck
-    if deck and f"decks/{deck.name}.yaml" in game.ruleset.texts:
+    if deck and any(key.startswith("decks/") for key in game.ruleset.texts):
         for image in {card.image for card in deck.cards if card.image}:
             with contextlib.suppress(NoPicture):
                 picture = read_picture(Path(deck.place.source.name).parent, image)

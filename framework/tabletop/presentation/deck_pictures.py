@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tabletop import folders
 from tabletop.cards import Card, Deck
-from tabletop.compiler.syntax.sources import read_source
+from tabletop.compiler.syntax.decks import read_file
 from tabletop.diagnostics import RulesError
 from tabletop.pictures import NoPicture, Picture, read_picture
 
@@ -46,6 +46,6 @@ def _folder_of(deck: Deck) -> Path | None:
 def _holds(path: Path, text: str) -> bool:
     """Apart from its indents, since a deck's tabs are read as spaces."""
     try:
-        return read_source(path, path.name).text.split() == text.split()
+        return read_file(path).text.split() == text.split()
     except RulesError:
         return False

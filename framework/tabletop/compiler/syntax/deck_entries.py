@@ -23,6 +23,12 @@ from tabletop.compiler.syntax.yaml_nodes import (
 )
 from tabletop.diagnostics import Diagnostic, Place, RulesError, error
 
+MOST_PRINTED = 6
+
+_NUMBER_NAMES = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    "eleven", "twelve", "thirteen",
+)  # fmt: skip
 _SETTINGS = ("name", "code", "symbol", "copies")
 _TAKEN = RESERVED | {"true", "false", "none"}
 _NUMBER = re.compile(r"[-+]?[0-9]+")
@@ -47,13 +53,56 @@ class Entry:
     lost: set[str] = field(default_factory=set)
 
 
-class EntryReader:
-    """Remembers each use of an attribute, whose spelling and kind must agree throughout a deck."""
+class DeckNotes:
+    """What is wrong in a deck's file, and where each of its words and pictures is written."""
 
-    def __init__(self, faults: list[Diagnostic], root: Value) -> None:
-        self._faults = faults
-        self.uses: Uses = {}
+    def __init__(self) -> None:
+        self.faults: list[Diagnostic] = []
+        self.warnings: list[Diagnostic] = []
+        self.uses: Uses = {}  # of attributes, whose spelling and kind must agree throughout
         self.pictures: list[Scalar] = []
+        self.words: dict[str, Place] = {}  # names and codes
+        self._claimed: dict[tuple[str, str], Place] = {}
+
+    def claim(self, kind: str, word: str, place: Place) -> str:
+        """Letter case does not tell two words apart, as a player may type either."""
+        if earlier := self._claimed.get((kind, word.casefold())):
+            hint = "give each its own `code`" if "code" in kind else ""
+            note = f"it is also at {earlier}"
+            raise error(f"the {kind} `{word}` is used twice", place, hint, [note])
+        self._claimed[kind, word.casefold()] = self.words[word] = place
+        return word
+
+    def attribute(self, key: Scalar, value: Scalar) -> int | str:
+        meant = _value_of(value)
+        name(key)
+        self.uses.setdefault(key.text.casefold(), []).append((key, value))
+        return meant
+
+    def check_attributes(self) -> None:
+        """Blames the uses that differ from most, so that an odd first one is one mistake."""
+        for count, uses in enumerate(self.uses.values()):
+            if count == _MOST_ATTRIBUTES:
+                message = f"this deck has more than the limit of {_MOST_ATTRIBUTES} attributes"
+                self.faults.append(Diagnostic(message, uses[0][0].place))
+            [(spelling, _)] = Counter(key.text for key, _ in uses).most_common(1)
+            [(kind, _)] = Counter(_kind(value) for _, value in uses).most_common(1)
+            spelt_at = next(value.place for key, value in uses if key.text == spelling)
+            kind_at = next(value.place for _, value in uses if _kind(value) == kind)
+            for key, value in uses:
+                if key.text != spelling:
+                    message = f"`{key.text}` is spelt `{spelling}` at {spelt_at}"
+                    self.faults.append(Diagnostic(message, key.place))
+                if _kind(value) != kind:
+                    message = f"`{key.text}` is a {_kind(value)} here, but a {kind} at {kind_at}"
+                    self.faults.append(Diagnostic(message, value.place))
+
+
+class EntryReader:
+    """Reads the entries of a YAML deck."""
+
+    def __init__(self, notes: DeckNotes, root: Value) -> None:
+        self._notes, self._faults = notes, notes.faults
         # Rules may read a `text` or an `image` that could be an attribute all through the deck.
         self._readable = {word for word in _OF_A_FACE if _could_be_attribute(word, root)}
 
@@ -98,13 +147,9 @@ class EntryReader:
                     raise error(message, key.place, f"did you mean `{near[0]}`?")
                 else:
                     _refuse_other_word_for_face(key, value)
-                    self._attribute(entry, key, scalar(key, value))
+                    entry.attributes[key.text] = self._notes.attribute(key, scalar(key, value))
         entry.lost -= entry.settings.keys()
         return entry
-
-    def _attribute(self, entry: Entry, key: Scalar, value: Scalar) -> None:
-        entry.attributes[name(key)] = _value_of(value)
-        self.uses.setdefault(key.text.casefold(), []).append((key, value))
 
     def _face(self, entry: Entry, key: Scalar, value: Value, what: str, is_of_a_card: bool) -> None:
         word = key.text.lower()
@@ -114,31 +159,13 @@ class EntryReader:
         if not value.text and key.place.line_text[value.place.column - 1 :].lstrip()[:1] == "#":
             raise error(f"`{word}` has no value", key.place, "a `#` starts a comment")
         if word in self._readable:
-            self._attribute(entry, key, value)
+            entry.attributes[key.text] = self._notes.attribute(key, value)
         elif not is_of_a_card:
             raise error(f"{what} has no `{word}`", key.place, "give it to a rank or a card")
         if is_of_a_card:
             entry.face[word] = _OF_A_FACE[word](value)
             if word == "image" and value.text:
-                self.pictures.append(Scalar(value.place, entry.face[word]))
-
-    def check_attributes(self) -> None:
-        """Blames the uses that differ from most, so that an odd first one is one mistake."""
-        for count, uses in enumerate(self.uses.values()):
-            if count == _MOST_ATTRIBUTES:
-                message = f"this deck has more than the limit of {_MOST_ATTRIBUTES} attributes"
-                self._faults.append(Diagnostic(message, uses[0][0].place))
-            [(spelling, _)] = Counter(key.text for key, _ in uses).most_common(1)
-            [(kind, _)] = Counter(_kind(value) for _, value in uses).most_common(1)
-            spelt_at = next(value.place for key, value in uses if key.text == spelling)
-            kind_at = next(value.place for _, value in uses if _kind(value) == kind)
-            for key, value in uses:
-                if key.text != spelling:
-                    message = f"`{key.text}` is spelt `{spelling}` at {spelt_at}"
-                    self._faults.append(Diagnostic(message, key.place))
-                if _kind(value) != kind:
-                    message = f"`{key.text}` is a {_kind(value)} here, but a {kind} at {kind_at}"
-                    self._faults.append(Diagnostic(message, value.place))
+                self._notes.pictures.append(Scalar(value.place, entry.face[word]))
 
 
 def _kind(value: Scalar) -> str:
@@ -177,21 +204,25 @@ def _pairs(root: Value) -> Iterator[tuple[Scalar, Value]]:
 def _refuse_other_word_for_face(key: Scalar, value: Value) -> None:
     """A sentence or a picture's name is no attribute, whatever its key."""
     text = value.text if isinstance(value, Scalar) else ""
-    if re.search(r"\.(png|jpe?g|gif|webp)$", text, re.IGNORECASE):
-        raise error(f"{quoted(key.text)} cannot hold a picture", key.place, "call it `image`")
+    refuse_picture(key, text)
     if len(text.split()) > 2:
         hint = "call it `text` to print it on the card"
         raise error(f"{quoted(key.text)} takes one number or word", key.place, hint)
 
 
-def _card_text(value: Scalar) -> str:
+def refuse_picture(key: Scalar, text: str) -> None:
+    if re.search(r"\.(png|jpe?g|gif|webp)$", text, re.IGNORECASE):
+        raise error(f"{quoted(key.text)} cannot hold a picture", key.place, "call it `image`")
+
+
+def card_text(value: Scalar) -> str:
     if len(value.text) > limits.CARD_TEXT:
         message = f"this text is longer than the limit of {limits.CARD_TEXT:,} characters"
         raise error(message, value.place)
     return value.text
 
 
-def _picture_path(value: Scalar) -> str:
+def picture_path(value: Scalar) -> str:
     path = value.text.replace("\\", "/")
     if len(path) > _LONGEST_PATH:
         raise error(f"this is longer than the limit of {_LONGEST_PATH} characters", value.place)
@@ -201,7 +232,7 @@ def _picture_path(value: Scalar) -> str:
     return path
 
 
-_OF_A_FACE = {"text": _card_text, "image": _picture_path}
+_OF_A_FACE = {"text": card_text, "image": picture_path}
 
 
 def scalar(key: Scalar, value: Value) -> Scalar:
@@ -250,3 +281,20 @@ def code(value: Scalar) -> str:
         hint = "a code is letters and digits, such as `Q` or `10`"
         raise error(f"{quoted(text)} cannot be a code", value.place, hint)
     return text
+
+
+def name_of_number(value: int) -> str:
+    return _NUMBER_NAMES[value] if value < len(_NUMBER_NAMES) else f"rank_{value}"
+
+
+def count_of_copies(value: Scalar) -> int:
+    count = number(value)
+    if count < 0:
+        raise error("`copies` cannot be less than 0", value.place)
+    check_size(count, value.place)
+    return count
+
+
+def check_size(cards: int, place: Place) -> None:
+    if cards > limits.CARDS:
+        raise error(f"this deck has more than the limit of {limits.CARDS} cards", place)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
+from tabletop.compiler.syntax.decks import DECK_SUFFIXES, read_file
 from tabletop.compiler.syntax.sources import clean_source, read_source
 from tabletop.diagnostics import Place, Source, error
 
@@ -30,6 +31,8 @@ def home_of(key: str) -> str:
 class FileLookup(Protocol):
     def fetch(self, key: str, named_at: Place) -> Source | None:
         """The file, or `None` if there is none."""
+
+    def has(self, key: str) -> bool: ...
 
     def neighbours(self, key: str) -> list[str]:
         """The stems of the files of the same kind in the same folder."""
@@ -56,13 +59,17 @@ class FolderLookup:
             raise error(f"`{path}` is a link that leads outside the game's folder", named_at, hint)
         if target.suffix != path.suffix:
             raise error(f"`{path}` is a link to another kind of file", named_at)
-        return read_source(path, str(path))
+        return read_file(path)
+
+    def has(self, key: str) -> bool:
+        return os.path.lexists(self._locate(key)[1])
 
     def neighbours(self, key: str) -> list[str]:
         if _installed_game(key):
             return list(self._installed())
         path = self._locate(key)[1]
-        return [other.stem for other in _beside(path) if other.suffix == path.suffix]
+        kinds = DECK_SUFFIXES if path.suffix in DECK_SUFFIXES else (path.suffix,)
+        return [other.stem for other in _beside(path) if other.suffix in kinds]
 
     def _locate(self, key: str) -> tuple[Path, Path]:
         home = home_of(key)
@@ -105,6 +112,9 @@ class TextLookup:
 
     def fetch(self, key: str, named_at: Place) -> Source | None:
         return clean_source(key, self._texts[key]) if key in self._texts else None
+
+    def has(self, key: str) -> bool:
+        return key in self._texts
 
     def neighbours(self, key: str) -> list[str]:
         folder = PurePosixPath(key).parent

@@ -12,7 +12,13 @@ from tabletop.cards import Deck
 from tabletop.compiler.garbage import collector_paused
 from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.blocks import parse_file
-from tabletop.compiler.syntax.decks import DeckError, read_deck
+from tabletop.compiler.syntax.decks import (
+    DECK_SUFFIXES,
+    DeckError,
+    is_deck_file,
+    read_deck,
+    read_file,
+)
 from tabletop.compiler.syntax.file_lookup import (
     SHIPPED_PREFIX,
     FileLookup,
@@ -35,8 +41,8 @@ def read_ruleset(path: Path, installed: Installed = dict) -> tree.Ruleset:
 
     Mistakes go into the ruleset's `faults`. Raises `RulesError` only if this file cannot be read.
     """
-    source = read_source(path, str(path))
-    if path.suffix.lower() in (".yaml", ".yml"):
+    source = read_file(path)
+    if is_deck_file(path):
         help = f'a game is a .rules file, which may use this deck with `deck "{path.stem}"`'
         raise error("this is a deck, not a game", Place(source), help)
     is_shipped = os.path.realpath(path.parent) == os.path.realpath(SHIPPED)
@@ -161,7 +167,8 @@ class _RulesetReader:
         wanted = pattern.format(name)
         keys = [SHIPPED_PREFIX + wanted]
         if not game.startswith(SHIPPED_PREFIX):
-            keys.insert(0, home_of(game) + wanted)
+            own = [f"decks/{name}{end}" for end in DECK_SUFFIXES] if kind == "deck" else [wanted]
+            keys[:0] = (home_of(game) + key for key in own)
             keys += [installed_key(name)] if kind == "game" else []
         # A file that names itself means the shipped or installed one, if there is one.
         for key in sorted(keys, key=lambda key: [key] == self.reading[-1:]):
@@ -170,16 +177,25 @@ class _RulesetReader:
             if source := self.lookup.fetch(key, place):
                 if len(self.sources) >= limits.FILES:
                     raise _too_many_files(place)
+                self._refuse_second_sheet(key, place)
                 return key, source
         known = sorted({stem for key in keys for stem in self.lookup.neighbours(key)})
         listed = "there are " + ", ".join(f"`{stem}`" for stem in known[:30]) if known else ""
         elsewhere = "shipped nor installed" if kind == "game" else "shipped"
+        notes = [f"`{wanted}` is neither beside the game nor {elsewhere}"]
+        notes += ["a deck may also be a `.csv` or `.xlsx` file"] * (kind == "deck")
         raise error(
             f"there is no {kind} called {quoted(name)}",
             place,
             did_you_mean(name, known) or listed,
-            [f"`{wanted}` is neither beside the game nor {elsewhere}"],
+            notes,
         )
+
+    def _refuse_second_sheet(self, key: str, place: Place) -> None:
+        """One would be an export of the other, and edits to the wrong one would do nothing."""
+        if key.endswith(".csv") and self.lookup.has(other := key.removesuffix(".csv") + ".xlsx"):
+            message = f"there is both a `{key}` and a `{other}`"
+            raise error(message, place, "keep the one that you edit, and move the other away")
 
 
 def _too_many_files(place: Place) -> RulesError:

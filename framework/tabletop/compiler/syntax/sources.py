@@ -32,23 +32,27 @@ _UNSAFE = re.compile(
 def read_source(path: Path, name: str) -> Source:
     """Reads a file, which messages will call `name`."""
     place = Place(Source(name, ""))
+    return clean_source(name, _decode(read_bytes(path, place, limits.FILE_BYTES), place))
+
+
+def read_bytes(path: Path, place: Place, most: int) -> bytes:
     try:
         if not stat.S_ISREG(path.stat().st_mode):
             raise error("this is not an ordinary file", place)
         with path.open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            data = file.read(most + 1)
     except (OSError, ValueError) as fault:
         reason = getattr(fault, "strerror", None) or "its name is not valid"
         raise error(f"this file cannot be read: {reason.lower()}", place) from None
-    if len(data) > limits.FILE_BYTES:
-        raise _too_large(name)
-    return clean_source(name, _decode(data, place))
+    if len(data) > most:
+        raise _too_large(place.source.name, most)
+    return data
 
 
 def clean_source(name: str, text: str) -> Source:
     """Gives a text plain newlines and spaces, and refuses one that could drive a terminal."""
     if len(text) > limits.FILE_BYTES:
-        raise _too_large(name)
+        raise _too_large(name, limits.FILE_BYTES)
     text = text.lstrip("\ufeff").removesuffix("\x1a")  # DOS editors end a file with Ctrl-Z
     text = _ODD_SPACE.sub(" ", _LINE_BREAK.sub(_newlines, text))
     source = Source(name, _ACCENTED.sub(lambda run: unicodedata.normalize("NFC", run[0]), text))
@@ -102,6 +106,6 @@ def _decode(data: bytes, place: Place) -> str:
         raise error("this file is not text, or is damaged", place, "save it as UTF-8") from None
 
 
-def _too_large(name: str) -> RulesError:
-    message = f"this file is larger than the limit of {limits.FILE_BYTES:,} bytes"
+def _too_large(name: str, most: int) -> RulesError:
+    message = f"this file is larger than the limit of {most:,} bytes"
     return error(message, Place(Source(name, "")))
