@@ -46,8 +46,9 @@ def test_json_is_the_same_under_any_hash_seed():
 def test_the_table_has_every_figure(capsys):
     assert main(["simulate", "black_maria", "--games", "50", "--option", "hands=1"]) == 0
     lines = [" ".join(line.split()) for line in capsys.readouterr().out.splitlines()]
-    assert lines[2] == "Seat Bot Mean score 95% interval Win rate 95% interval"
-    assert lines[9].startswith("random 4 32.25 32.25 to 32.25 ")
+    assert lines[1].startswith("Going first wins ")
+    assert lines[4] == "Seat Bot Mean score 95% interval Win rate 95% interval"
+    assert lines[11].startswith("random 4 32.25 32.25 to 32.25 ")
     assert {"Game length 64.0 moves", "Did not finish none"} <= set(lines)
 
 
@@ -74,6 +75,10 @@ def test_a_fault_comes_with_a_command_that_repeats_it(tmp_path, capsys):
         "--games 5 --seats human",
         "--games 5 --players 1 --seats random,random",
         "--games 5 --report my.rules",
+        "--games 5 --csv my.rules",
+        "--games 5 --sweep target",
+        "--games 5 --sweep target=1,,2",
+        "--games 5 --sweep target=1,2 --option target=3",
     ],
 )
 def test_wrong_usage_exits_with_2(words, cli, snapshot):
@@ -124,7 +129,7 @@ def test_a_report_is_one_page_that_keeps_names_as_text(tmp_path):
     assert main(["simulate", str(rules), "--games", "99", "--report", str(report)]) == 0
     page = report.read_text(encoding="utf-8")
     assert "<h1>&lt;script&gt;$x^$ &amp; co</h1>" in page
-    assert page.count("<svg") == 3
+    assert page.count("<svg") == 4
     assert ">Dealer</text>" in page
     assert not any(word in page for word in ("<script", "src=", 'href="http', "<link"))
 

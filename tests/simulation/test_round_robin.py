@@ -86,7 +86,7 @@ def test_the_command_prints_ratings_of_bots_in_files(cli, tmp_path, monkeypatch)
     words = "simulate", "trial.rules", "--games=60", "--seed=1", "--seats=zero.py,random,nine.py"
     lines = cli(*words).out.splitlines()
     assert "a round robin" in lines[0]
-    assert lines[2].split() == ["Bot", "Rating", "95%", "interval", "Matches", "Won"]
-    assert [line.split()[0] for line in lines[3:6]] == ["nine.py", "random", "zero.py"]
+    assert lines[3].split() == ["Bot", "Rating", "95%", "interval", "Matches", "Won"]
+    assert [line.split()[0] for line in lines[4:7]] == ["nine.py", "random", "zero.py"]
     ratings = [json.loads(cli(*words, "--json", f"--jobs={n}").out)["ratings"] for n in (1, 2)]
     assert ratings[0] == ratings[1]

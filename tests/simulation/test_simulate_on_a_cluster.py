@@ -52,7 +52,7 @@ def test_a_killed_worker_changes_nothing(scheduler, workers, tmp_path):
     batch = Batch(game, Job.of(game, 5, 7, None, False, "wasm"), 200_000)
     killed_at = []
 
-    def kill_one():
+    def kill_one(chunk):
         if batch.tally.games > 10 and not killed_at:
             killed_at.append(batch.tally.games)
             workers[0].kill()

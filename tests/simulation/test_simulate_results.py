@@ -114,6 +114,37 @@ def test_advantage_is_counted_from_the_first_dealer(written, backend):
     assert (results.choices_per_move, results.length["mean"]) == (3, 3)
 
 
+@pytest.mark.parametrize("way", [{}, {"rotate": True}, {"backend": "python"}], ids=str)
+def test_going_first_is_counted_from_the_first_choice_made_in_the_open(written, way):
+    text = DICE.replace(
+        "(players)", "(players)\n    together for p in players:\n        ask p to go"
+    )
+    results = tabletop.simulate(written(text), 2100, seed=1, **way)
+    assert results.from_first[2] == pytest.approx({**results.from_dealer[0], "place": 2})
+    assert results.from_first[2]["win_low"] > 0.5 > results.from_first[0]["win_high"]
+
+
+@pytest.mark.parametrize("game, rate", [("pig", 0.53), ("cribbage", 1 - 0.56)])
+def test_the_edge_of_a_starter_who_is_drawn_at_random(game, rate):
+    results = tabletop.simulate(game, 30_000, seed=1)
+    assert results.from_first[0]["win_rate"] == pytest.approx(rate, abs=0.012)
+    assert results.seats[0]["win_rate"] == pytest.approx(0.5, abs=0.012)
+
+
+@pytest.mark.parametrize("deals", [5, 20, 100])
+@pytest.mark.parametrize("ties", [0.02, 1 / 6, 0.5])
+def test_a_bots_interval_covers_its_rate_in_few_deals(deals, ties):
+    """A bot in both seats wins one of them, or both in a tie."""
+    covered = 0
+    for tied in range(deals + 1):
+        moments = Moments()
+        moments.add(2, 2, tied)
+        moments.add(1, 2, deals - tied)
+        _, low, high = intervals.rate(moments)
+        covered += stats.binom.pmf(tied, deals, ties) * (low <= (1 + ties) / 2 <= high)
+    assert covered > 0.94  # no interval of whole counts has just 95%
+
+
 def test_a_rate_has_wilsons_interval():
     for wins in (0, 3, 1000):
         moments = Moments(deals=1000, n=1000, x=wins, nn=1000, xx=wins, xn=wins)

@@ -13,13 +13,14 @@ from tabletop.table.seats import table_size
 GAME_HELP = "a .rules file, or a name from `tabletop games`"
 
 
-def add_game_arguments(parser: argparse.ArgumentParser) -> None:
+def add_game_arguments(parser: argparse.ArgumentParser, *, has_seed: bool = True) -> None:
     """GAME, --players, --seed and --option."""
     parser.add_argument("game", metavar="GAME", help=GAME_HELP)
     parser.add_argument("--players", type=positive, metavar="N", help="the table size")
-    parser.add_argument(
-        "--seed", type=whole, metavar="S", help="the same seed gives the same deals"
-    )
+    if has_seed:
+        parser.add_argument(
+            "--seed", type=whole, metavar="S", help="the same seed gives the same deals"
+        )
     parser.add_argument(
         "--option",
         type=_option,
@@ -31,10 +32,15 @@ def add_game_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load_game(arguments: argparse.Namespace) -> Game:
-    options = _each_once(arguments.option)
-    game = Game(read(find(arguments.game)), options)
-    warn_of_leaks(game)
-    return game
+    return load_games(arguments, [{}])[0]
+
+
+def load_games(arguments: argparse.Namespace, further: Iterable[dict[str, str]]) -> list[Game]:
+    """One for each set of further options."""
+    options, ruleset = _each_once(arguments.option), read(find(arguments.game))
+    games = [Game(ruleset, options | more) for more in further]
+    warn_of_leaks(games[0])
+    return games
 
 
 def _each_once(given: Iterable[tuple[str, str]]) -> dict[str, str]:

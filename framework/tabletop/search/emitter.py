@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tabletop.backends.outcome import open_sites
 from tabletop.backends.wasm.emitter import NO_FAULT, Emitter
 from tabletop.backends.wasm.wat import Function, Value, load, select, value
 from tabletop.compiler.ir import nodes as ir
@@ -24,10 +25,12 @@ class PlayoutEmitter(Emitter):
         super().__init__(code, layout, resumable=True, promote=False)
         self.most_work = layout.reserve(8)  # that one playout may take
         self.offered = layout.reserve(8)  # a running total of legal moves
+        self.first = layout.reserve(8)  # once it is set to NONE, the next seat to choose openly
         self.fault = layout.reserve(8)
         self.scores = layout.reserve(8 * self.program.score.size)  # as the hand ended
         self.last_stream = layout.reserve(8)  # likewise
         self._network, self._trail, self._choosers = network, trail, choosers
+        self._open_sites = open_sites(self.program)
         self._ended, self._work = self.register("ended"), self.register("work")
         self._outcome = self.register("outcome", GAME_OVER)
         self._began = self.register("began")
@@ -80,6 +83,9 @@ class PlayoutEmitter(Emitter):
         self._stop_as(FAILED, row.compare("eq", WRONG_MOVES))
         self._stop_as(STOPPED, row.compare("eq", STOP))
         code.store(self.offered, 0, load(self.offered) + rows)
+        if ask.site in self._open_sites:
+            with code.when(load(self.first).compare("lt_s", 0)):
+                code.store(self.first, 0, load(self.layout.to_move))
         for number, alternative in enumerate(ask.alternatives):
             if self._trail.has(alternative.verb):
                 with code.when(moves.cell(row, 0).compare("eq", number)):

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from tabletop.backends.outcome import dealer_variable
 from tabletop.backends.wasm.wat import Function, Operand, load, select
-from tabletop.backends.wasm.whole_games import DEALER, FAULT, MOVES, OFFERED, SCORES
+from tabletop.backends.wasm.whole_games import DEALER, FAULT, FIRST, MOVES, OFFERED, SCORES
+from tabletop.compiler.ir.types import NONE
 from tabletop.search.choosers import FREE, START, Choosers
 from tabletop.search.emitter import NEXT_HAND, PlayoutEmitter
 
@@ -20,6 +21,7 @@ def game_function(emitter: PlayoutEmitter, choosers: Choosers, random_seats: int
     wrapped = select(rotation, seats >> (rotation * -1 + program.players), 0)
     code.store(choosers.random_seats, 0, seats << rotation | wrapped)
     code.store(emitter.offered, 0, 0)
+    code.store(emitter.first, 0, NONE)
     [outcome] = code.call("hand", START, FREE, code.local("seed"), results=1)
     dealer = dealer_variable(program)
     put(DEALER, load(layout.cells[dealer]) if dealer else 0)
@@ -29,6 +31,7 @@ def game_function(emitter: PlayoutEmitter, choosers: Choosers, random_seats: int
         code.set(outcome, code.call("hand", FREE, FREE, load(choosers.luck), results=1)[0])
         code.jump(next_hand)
     put(FAULT, load(emitter.fault))
+    put(FIRST, load(emitter.first))
     put(MOVES, load(layout.moves))
     put(OFFERED, load(emitter.offered))
     for seat, team in enumerate(program.teams):

@@ -11,6 +11,7 @@ from contextlib import closing
 from dataclasses import replace
 
 from tabletop import limits
+from tabletop.backends.outcome import dealer_variable
 from tabletop.catalogue import load
 from tabletop.diagnostics import RulesError, TabletopError
 from tabletop.engine.game import Game
@@ -78,7 +79,7 @@ class Batch:
         jobs: int = 1,
         cluster: str | None = None,
         *,
-        on_chunk: Callable[[], None] = lambda: None,
+        on_chunk: Callable[[Tally], None] = lambda _: None,
         on_preparing: Progress = lambda _: None,
         on_move: Watcher | None = None,
     ) -> None:
@@ -98,6 +99,10 @@ class Batch:
         seatings = {self.job.seats_in(number) for number in self.numbers[: self.job.rotations]}
         seats = seatings.pop() if len(seatings) == 1 else None
         return summarise(self.job, self.tally, self.seconds, seats)
+
+    @property
+    def has_dealer(self) -> bool:
+        return dealer_variable(self.game.program(self.job.players)) is not None
 
     @property
     def was_given_up(self) -> bool:
@@ -121,7 +126,7 @@ class Batch:
             raise RulesError(replace(fault, notes=(*fault.notes, note)))
         raise TabletopError(f"{failure}\nnote: {note}") from failure.__cause__
 
-    def _share_out(self, workers: Workers, on_chunk: Callable[[], None]) -> None:
+    def _share_out(self, workers: Workers, on_chunk: Callable[[Tally], None]) -> None:
         began = time.perf_counter()
         sent = 0
         running: deque[Pending] = deque()
@@ -138,7 +143,7 @@ class Batch:
             merged.merge(self.tally)
             merged.merge(chunk)
             self.tally, self.seconds = merged, time.perf_counter() - began
-            on_chunk()
+            on_chunk(chunk)
 
     def _chunk_size(self, left: int, workers: int) -> int:
         """Whole deals, enough to be worth sending; fewer near the end, so all stop together."""

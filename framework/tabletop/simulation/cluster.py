@@ -17,7 +17,7 @@ from tabletop.simulation.job import Job
 from tabletop.simulation.runner import play_afar
 from tabletop.simulation.tally import Tally
 from tabletop.simulation.workers import Pending
-from tabletop.wording import describe, one_line
+from tabletop.wording import describe, needs_extra, one_line
 
 CONNECT_SECONDS = 10
 NO_WORKERS_SECONDS = 60
@@ -31,9 +31,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise TabletopError(
-                f"a cluster needs Dask\nhelp: install the extra `{DISTRIBUTION}[cluster]`"
-            ) from None
+            raise TabletopError(f"a cluster needs Dask\nhelp: {needs_extra('cluster')}") from None
         self.size = 1
         self._job = job
         self._address = address

@@ -28,18 +28,20 @@ def mean(moments: Moments) -> Estimate:
     return Estimate(middle, middle - margin, middle + margin)
 
 
-def rate(moments: Moments, is_ever_fixed: bool = True) -> Estimate:
-    """With Wilson's interval, for as many independent results as would vary this much."""
+def rate(moments: Moments) -> Estimate:
+    """With Wilson's interval, which allows for results that are too rare to have been seen.
+
+    Where a deal gives a share and not just a win or a loss, it uses how much the shares vary.
+    """
     if moments.deals < 2:
         return mean(moments)
-    share, variance = moments.x / moments.n, _variance_of_mean(moments)
-    if 0 < share < 1 and not variance and is_ever_fixed:
-        return Estimate(share, share, share)  # every deal gave the same, as with one winner a game
-    spread = share * (1 - share)
-    size = spread / variance if variance else moments.deals
-    weight = _Z * _Z / size
+    deals, share = moments.deals, moments.x / moments.n
+    spread = _variance_of_mean(moments) * (deals - 1)
+    is_all_or_nothing = moments.xx == moments.xn and moments.nn * deals == moments.n**2
+    quantile = _Z if is_all_or_nothing else _student(deals - 1)
+    weight = quantile * quantile / deals
     middle = (share + weight / 2) / (1 + weight)
-    margin = _Z * sqrt((spread + weight / 4) / size) / (1 + weight)
+    margin = quantile * sqrt((spread + weight / 4) / deals) / (1 + weight)
     return Estimate(
         share, min(share, max(0.0, middle - margin)), max(share, min(1.0, middle + margin))
     )

@@ -33,6 +33,7 @@ class Job:
     objects: Mapping[str, object] = field(compare=False)  # the bots that were not named in text
     # A worker keeps what it compiled for a job, but must not keep the user's code as it once was.
     edition: int
+    lists_games: bool = False  # whether each tally keeps the outcomes of its games
 
     @classmethod
     def of(

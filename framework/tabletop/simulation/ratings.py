@@ -47,7 +47,7 @@ def rows(tally: Tally, bots: Sequence[str]) -> list[dict[str, Any]]:
     found = []
     for bot in bots:
         moments = tally.moments.get(("match", "bot", bot), Moments())
-        share, matches = intervals.rate(moments, is_ever_fixed=False), moments.n // _WON
+        share, matches = intervals.rate(moments), moments.n // _WON
         low, high = _elo(share.low), _elo(share.high)
         # One drawn match more keeps a clean sweep finite.
         rating = _elo((moments.x + _DRAWN) / (moments.n + _WON)) if matches else None

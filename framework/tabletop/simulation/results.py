@@ -34,6 +34,7 @@ class Results:
     bots: list[Row]
     from_dealer: list[Row]
     ratings: list[Row] = field(default_factory=list)  # of a round robin
+    from_first: list[Row] = field(default_factory=list)
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.seats)
@@ -81,4 +82,5 @@ def summarise(job: Job, tally: Tally, seconds: float, seats: tuple[str, ...] | N
         ],
         from_dealer=[{"place": place, **row("place", place)} for place in everyone],
         ratings=ratings.rows(tally, job.seats) if job.is_round_robin else [],
+        from_first=[{"place": place, **row("turn", place)} for place in everyone],
     )

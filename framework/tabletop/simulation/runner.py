@@ -100,7 +100,7 @@ class Runner:
     def _play_compiled(self, playing: CompiledGames, games: range, tally: Tally) -> None:
         self._playing.add(playing)
         try:
-            if self.job.rotations > 1 or len(set(self.job.seats)) > 1:
+            if self.job.rotations > 1 or len(set(self.job.seats)) > 1 or self.job.lists_games:
                 self._add(self._listed(playing, games), games, tally)
             while (left := games[tally.games :]) and not self._is_stopped:
                 counts, unfinished = playing.count(left.start, len(left))
@@ -122,6 +122,8 @@ class Runner:
             for number, outcome in zip(games, outcomes, strict=False):
                 if outcome.fault and outcome.fault not in self._too_long:
                     raise RulesError(outcome.fault)
+                if self.job.lists_games:
+                    tally.outcomes.append((number, outcome))
                 deal.append((number, self.job.seats_in(number), outcome))
                 if len(deal) == self.job.rotations:
                     tally.add_deal(deal)

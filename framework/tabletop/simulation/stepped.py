@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tabletop import bots, chance
-from tabletop.backends.outcome import Outcome, dealer_variable
+from tabletop.backends.outcome import Outcome, dealer_variable, open_sites
 from tabletop.diagnostics import IllegalMove, RulesError, TabletopError
 from tabletop.engine.game import Game
 from tabletop.engine.moves.move import Move
@@ -81,6 +81,7 @@ class SteppedGames:
         self._job, self._game, self._policy, self._watch = job, game, policy, watch
         self._makers: dict[str, Callable[[int], Any]] = {}
         self._followers = threading.local()
+        self._open_sites = open_sites(game.program(job.players))
 
     def prepare(self, keeper: Timekeeper, progress: Progress) -> None:
         for spec in self._job.python_bots:
@@ -101,11 +102,14 @@ class SteppedGames:
         reacting = [bot for bot in seated.values() if bot.reacts]
         follower = self._follower(seed) if POLICY in specs else None
         moves = offered = 0
+        first = None
         try:
             state = game.start(job.players, seed)
             dealer = state.value("dealer") if dealer_variable(game.program(job.players)) else None
             while (seat := state.to_move) is not None:
                 legal = state.legal_moves()
+                if first is None and state._machine.site in self._open_sites:
+                    first = seat
                 if seat in seated:
                     index = legal.index(seated[seat].choose(state))
                 else:
@@ -124,7 +128,7 @@ class SteppedGames:
             return Outcome(moves, offered, fault=fault.diagnostics[0])
         winners, first_dealer = state.winners, dealer if isinstance(dealer, int) else 0
         wins = tuple(int(seat in winners) for seat in range(job.players))
-        return Outcome(moves, offered, first_dealer, tuple(state.scores), wins)
+        return Outcome(moves, offered, first_dealer, first or 0, tuple(state.scores), wins)
 
     def _seated(self, spec: str, seed: int, seat: int, keeper: Timekeeper | None) -> SeatedBot:
         entry = self._job.objects.get(spec, spec)

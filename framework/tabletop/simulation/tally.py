@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from tabletop.backends.outcome import Counts, Outcome
 from tabletop.diagnostics import TabletopError
 
-# A measure (`score`, `win`, `match`), a group (`seat`, `place`, `bot`) and one of its members.
+# A measure (`score`, `win`, `match`), a group (`seat`, `place`, `turn`, `bot`) and a member.
 Series = tuple[str, str, int | str]
 LENGTH: Series = ("moves", "game", 0)
 
@@ -61,6 +61,7 @@ class Tally:
     longest: int | None = None
     first_unfinished: int | None = None
     failure: tuple[int, TabletopError] | None = None  # the game that stopped the batch, and why
+    outcomes: list[tuple[int, Outcome]] = field(default_factory=list)  # never merged
 
     def add_deal(self, games: Sequence[tuple[int, Sequence[str], Outcome]]) -> None:
         """Takes each game of one deal: its number, its seats and its outcome."""
@@ -76,8 +77,8 @@ class Tally:
             results[LENGTH].append(outcome.moves)
             for seat, bot in enumerate(seats):
                 self.scores[binned(outcome.scores[seat])] += 1
-                place = (seat - outcome.dealer) % len(seats)
-                for group, member in (("seat", seat), ("place", place), ("bot", bot)):
+                place, turn = ((seat - one) % len(seats) for one in (outcome.dealer, outcome.first))
+                for group, member in ("seat", seat), ("place", place), ("turn", turn), ("bot", bot):
                     results["score", group, member].append(outcome.scores[seat])
                     results["win", group, member].append(outcome.wins[seat])
         for series, values in results.items():
@@ -94,19 +95,19 @@ class Tally:
         for (score, wins), times in counts.tables.items():
             self.moments["score", "bot", seats[0]].add(score, len(seats), times)
             self.moments["win", "bot", seats[0]].add(wins, len(seats), times)
-        sums: defaultdict[tuple[int, int], list[int]] = defaultdict(lambda: [0, 0, 0, 0])
+        sums: defaultdict[tuple[int, ...], list[int]] = defaultdict(lambda: [0, 0, 0, 0])
         scores: defaultdict[int, int] = defaultdict(int)
-        for (seat, place, score, won), times in counts.seats.items():
+        for (seat, place, turn, score, won), times in counts.seats.items():
             scores[score] += times
-            cell = sums[seat, place]
+            cell = sums[seat, place, turn]
             cell[0] += times
             cell[1] += score * times
             cell[2] += score * score * times
             cell[3] += won * times
         for score, times in scores.items():
             self.scores[binned(score)] += times
-        for (seat, place), (n, x, xx, wins) in sums.items():
-            for group, member in (("seat", seat), ("place", place)):
+        for (seat, place, turn), (n, x, xx, wins) in sums.items():
+            for group, member in (("seat", seat), ("place", place), ("turn", turn)):
                 self.moments["score", group, member].merge(Moments(n, n, x, n, xx, x))
                 self.moments["win", group, member].merge(Moments(n, n, wins, n, wins, wins))
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tabletop import limits
+from tabletop.simulation.intervals import Estimate
 from tabletop.simulation.results import Results, Row
 from tabletop.wording import counted, plain_word
 
@@ -15,6 +17,17 @@ class Grid(NamedTuple):
     head: tuple[str, ...]
     rows: list[tuple[str, ...]]
     labels: int  # how many columns at the left are not figures
+
+    def lines(self) -> list[str]:
+        rows = [self.head, *self.rows]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return [
+            "  ".join(
+                cell.ljust(width) if column < self.labels else cell.rjust(width)
+                for column, (cell, width) in enumerate(zip(row, widths, strict=True))
+            ).rstrip()
+            for row in rows
+        ]
 
 
 def setting(results: Results, lowest_wins: bool) -> str:
@@ -29,6 +42,62 @@ def setting(results: Results, lowest_wins: bool) -> str:
 
 def options(results: Results) -> str:
     return ", ".join(f"{name}={plain_word(value)}" for name, value in results.options.items())
+
+
+def edges(results: Results, has_dealer: bool) -> list[str]:
+    """What it is worth to go first, and to deal first."""
+    if results.players == 1 or results.from_first[0]["win_low"] is None:
+        return []
+    average = sum(row["win_rate"] for row in results.seats) / results.players
+    kinds = [("Going first", results.from_first[0])]
+    kinds += [("The first dealer", results.from_dealer[0])] * has_dealer
+    found = [
+        edge(who, Estimate(row["win_rate"], row["win_low"], row["win_high"]), average)
+        for who, row in kinds
+    ]
+    if len({row["bot"] for row in results.seats}) > 1:
+        found.append("Unlike bots kept their seats, which may be the cause. Try --rotate.")
+    return found
+
+
+def edge(who: str, wins: Estimate, average: float) -> str:
+    assert wins.low is not None and wins.high is not None
+    verdict = "This shows no edge either way."
+    if not wins.low <= average <= wins.high:
+        verdict = "That is an edge." if wins.low > average else "That is a handicap."
+    return f"{who} wins {in_words(wins, '.1%')}, against {average:.1%} on average. {verdict}"
+
+
+def in_words(estimate: Estimate, form: str) -> str:
+    """Such as `53.1% (52.8% to 53.4%)`."""
+    middle, low, high = estimate
+    return f"{middle:{form}}" + ("" if low is None else f" ({low:{form}} to {high:{form}})")
+
+
+def value_of(option: str, results: Results) -> str:
+    return plain_word(results.options[option])
+
+
+def sweep_setting(option: str, every: Sequence[Results], lowest_wins: bool) -> str:
+    return f"{setting(every[0], lowest_wins)} Each value of `{option}` has the same deals."
+
+
+def sweep_grids(option: str, every: Sequence[Results]) -> dict[str, Grid]:
+    """By their titles."""
+
+    def cells(results: Results) -> tuple[str, ...]:
+        length = {f"length_{end}": results.length[end] for end in ("mean", "low", "high")}
+        first = _cells(results.from_first[0], "win_rate", "win", ".1%")
+        moves = _cells(length, "length_mean", "length", ",.1f")
+        return value_of(option, results), *first, *moves, f"{results.finished:,}"
+
+    head = option, "Going first wins", "95% interval", "Moves", "95% interval", "Finished"
+    found = {"Values": Grid(head, list(map(cells, every)), labels=1)}
+    for title in ("Ratings", "Bots") if every[0].ratings else ("Bots",):
+        parts = [(value_of(option, results), grids(results)[title]) for results in every]
+        rows = [(value, *row) for value, grid in parts for row in grid.rows]
+        found[title] = Grid((option, *parts[0][1].head), rows, labels=2)
+    return found
 
 
 def grids(results: Results) -> dict[str, Grid]:
@@ -89,9 +158,10 @@ def facts(results: Results) -> list[tuple[str, str]]:
 
 
 def _figures(row: Row) -> tuple[str, ...]:
-    def cells(middle: str, name: str, form: str) -> tuple[str, str]:
-        low, high = row[f"{name}_low"], row[f"{name}_high"]
-        interval = "-" if low is None else f"{low:{form}} to {high:{form}}"
-        return "-" if row[middle] is None else f"{row[middle]:{form}}", interval
+    return _cells(row, "mean_score", "score", "z,.2f") + _cells(row, "win_rate", "win", ".1%")
 
-    return cells("mean_score", "score", "z,.2f") + cells("win_rate", "win", ".1%")
+
+def _cells(row: Row, middle: str, name: str, form: str) -> tuple[str, str]:
+    low, high = row[f"{name}_low"], row[f"{name}_high"]
+    interval = "-" if low is None else f"{low:{form}} to {high:{form}}"
+    return "-" if row[middle] is None else f"{row[middle]:{form}}", interval

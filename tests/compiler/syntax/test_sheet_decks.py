@@ -102,6 +102,7 @@ WAYS_TO_SAVE = {
     "qty": as_csv(changed({(0, 1): "Qty"})),
     "count": as_csv(changed({(0, 1): "count", (0, 0): "Card name"})),
     "decimals": as_csv(changed({(1, 1): "7.0", (2, 2): "3,00", (3, 2): "−1.0", (2, 1): "+02"})),
+    "powers of ten": as_csv(changed({(1, 1): "7.00E+00"})),
     "dashes": as_csv(changed({(1, 2): "-", (1, 4): "N/A"})),
     "a total": as_csv([*ROWS, ["Total", 9]]),
     "comments": as_csv([*ROWS[:2], ["# People", 1], ROWS[0], *ROWS[2:]]),

@@ -13,10 +13,11 @@ from tabletop.backends.wasm.wat import Function, Value, load, select, value
 from tabletop.chance import STEP
 
 # The words of a game's row. A score for each seat comes last, and then whether each won.
-FAULT, MOVES, OFFERED, DEALER, SCORES = range(5)
+FAULT, MOVES, OFFERED, DEALER, FIRST, SCORES = range(6)
 _ROWS = 256
 
 # A counted key is a number above three bytes: winners, place from the dealer, and a seat or these.
+# A seat's winners are 0 or 1, and the rest of that byte is its place from the first player.
 _TABLE, _LENGTH = 254, 255
 
 
@@ -65,13 +66,17 @@ class WholeGames:
             with code.when(column(FAULT).compare("ne", NO_FAULT)):
                 code.leave(number)
             code.store(self.totals, 0, load(self.totals) + column(OFFERED))
-            dealer = code.keep(select(column(DEALER).compare("lt_s", 0), 0, column(DEALER)))
+            seats = column(DEALER), column(FIRST)
+            dealer, first = (code.keep(select(one.compare("lt_s", 0), 0, one)) for one in seats)
             table = code.temporary(_TABLE)
             for seat in range(self.players):
                 score, won = column(SCORES + seat), column(SCORES + self.players + seat)
                 result = code.keep((score << 24) + (won << 16))
-                place = value(seat) - dealer + select(dealer.compare("gt_s", seat), self.players, 0)
-                self.histogram.add(code, result + (place << 8) + seat)
+                place, turn = (
+                    value(seat) - one + select(one.compare("gt_s", seat), self.players, 0)
+                    for one in (dealer, first)
+                )
+                self.histogram.add(code, result + (turn << 17) + (place << 8) + seat)
                 code.set(table, table + result)
             self.histogram.add(code, table)
             self.histogram.add(code, (column(MOVES) << 24) + _LENGTH)
@@ -105,7 +110,7 @@ class CompiledGames:
             elif kind == _TABLE:
                 counts.tables[number, winners] = times
             else:
-                counts.seats[kind, place, number, winners] = times
+                counts.seats[kind, place, winners >> 1, number, winners & 1] = times
         last = self._outcome(0)
         return counts, None if last.fault is None else last
 
@@ -116,4 +121,5 @@ class CompiledGames:
         if words[FAULT] != NO_FAULT:
             return Outcome(moves, offered, fault=games.layout.program.faults[words[FAULT]])
         scores, wins = words[SCORES : -games.players], words[-games.players :]
-        return Outcome(moves, offered, max(0, words[DEALER]), tuple(scores), tuple(wins))
+        dealer, first = max(0, words[DEALER]), max(0, words[FIRST])
+        return Outcome(moves, offered, dealer, first, tuple(scores), tuple(wins))

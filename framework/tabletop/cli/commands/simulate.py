@@ -2,29 +2,37 @@
 
 import argparse
 import json
-import os
+import secrets
 import shlex
-import shutil
 import sys
-import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tabletop import limits
 from tabletop.cli.arguments import (
     add_game_arguments,
-    load_game,
+    load_games,
     players_wanted,
     positive,
     seat_list,
     whole,
 )
 from tabletop.cli.exits import INTERRUPTED, UsageError, warn
-from tabletop.diagnostics import TabletopError, printable
-from tabletop.simulation import report, wording
+from tabletop.cli.output_files import check_ending, check_writable, replacing
+from tabletop.cli.progress import ProgressBar
+from tabletop.diagnostics import printable
+from tabletop.simulation import pages, wording
 from tabletop.simulation.batch import MOST_GAMES, MOST_JOBS, Batch
+from tabletop.simulation.game_rows import GameRows
 from tabletop.simulation.job import BACKENDS, RANDOM, Job
+from tabletop.simulation.tally import Tally
 from tabletop.table.seats import is_person
+from tabletop.wording import plain_word
 
+_MOST_VALUES = 100  # of a sweep
 _PATIENCE_SECONDS = 3  # of play in which no game ends, before a word is said
 
 
@@ -40,42 +48,45 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         " than seats play a round robin (default: random)",
     )
     add("--rotate", action="store_true", help="play each deal with the bots in every seat")
+    add("--sweep", type=_sweep, metavar="NAME=A,B,C", help="compare values of an option")
     add("--only", type=whole, metavar="I", help="play just game I (from 0), and show its moves")
     add("--jobs", type=positive, default=1, metavar="J", help="how many cores to use (default: 1)")
     add("--cluster", metavar="ADDRESS", help="play on the Dask scheduler at this address")
     add("--backend", choices=BACKENDS, default=BACKENDS[0], help="(default: wasm)")
     add("--json", action="store_true", help="print the results as JSON")
+    add("--csv", type=Path, metavar="FILE.csv", help="also write a row for each game")
     add("--report", type=Path, metavar="FILE.html", help="also write a page with charts")
 
 
 def run(arguments: argparse.Namespace) -> int:
     _check_usage(arguments)
-    game = load_game(arguments)
-    players = arguments.players
-    if len(set(arguments.seats or ())) <= (players or max(game.player_counts)):
-        players = players_wanted(game, players, arguments.seats)
-    job = Job.of(
-        game, players, arguments.seed, arguments.seats, arguments.rotate, arguments.backend
-    )
-    batch = Batch(game, job, arguments.games or 1, arguments.only)
+    batches = _batches(arguments)
     if arguments.report:
-        report.require_charts()
-        _check_writable(arguments.report)
-    status = _play(batch, arguments)
-    batch.raise_failure(lambda number: f"run: {_command(arguments, job, number)}")
-    if arguments.json:
-        print(json.dumps(batch.results().to_json(), indent=2))
-    else:
-        print("\n".join(map(printable, _lines(batch))))
-    if batch.was_given_up:
-        sys.stdout.flush()  # keeps the two streams in order when both go to one pipe
-        warn(batch.why_given_up())
+        pages.require_charts("report")
+    for path in filter(None, (arguments.report, arguments.csv)):
+        check_writable(path, batches[0].game)
+    status, played = 0, []
+    with _game_rows(arguments.csv, batches[0]) as rows:
+        for batch in batches:
+            played.append(batch)
+            status = _play(batch, arguments, rows)
+            batch.raise_failure(partial(_how_to_repeat, arguments, batch.job))
+            if status:
+                break
+    _show(played, arguments)
     if arguments.report:
-        try:
-            arguments.report.write_text(report.page(batch), encoding="utf-8")
-        except OSError as failure:
-            raise TabletopError(f"cannot write {arguments.report}: {failure.strerror}") from failure
+        _write_report(played, arguments)
     return status
+
+
+def _sweep(text: str) -> tuple[str, list[str]]:
+    name, _, listed = text.partition("=")
+    values = list(dict.fromkeys(value.strip() for value in listed.split(",")))
+    if not (name.strip() and all(values)):
+        raise argparse.ArgumentTypeError(f"write {text!r} as NAME=A,B,C")
+    if len(values) > _MOST_VALUES:
+        raise argparse.ArgumentTypeError(f"give at most {_MOST_VALUES} values")
+    return name.strip(), values
 
 
 def _check_usage(arguments: argparse.Namespace) -> None:
@@ -89,28 +100,51 @@ def _check_usage(arguments: argparse.Namespace) -> None:
         raise UsageError(f"--jobs is at most {MOST_JOBS:,}")
     if any(map(is_person, arguments.seats or ())):
         raise UsageError("a simulation seats only bots; `tabletop play` seats a human")
-    if arguments.report and arguments.report.suffix.lower() not in (".html", ".htm"):
-        raise UsageError("the name of a report ends in .html")  # so that no other file is lost
+    if arguments.sweep and arguments.sweep[0] in dict(arguments.option):
+        raise UsageError(f"`{arguments.sweep[0]}` is given to both --option and --sweep")
+    check_ending(arguments.report, "a report", ".html", ".htm")
+    check_ending(arguments.csv, "a file of games", ".csv", ".txt", "")
 
 
-def _check_writable(path: Path) -> None:
-    """Before a long run, not after it."""
-    if not path.parent.is_dir():
-        raise TabletopError(f"cannot write {path}: there is no folder {path.parent}")
-    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise TabletopError(f"cannot write {path}: it is a folder, or is read-only")
+def _batches(arguments: argparse.Namespace) -> list[Batch]:
+    """Every value of a sweep is checked before any is played."""
+    swept, values = arguments.sweep or ("", [])
+    games = load_games(arguments, [{swept: value} for value in values] or [{}])
+    players, seats = arguments.players, arguments.seats
+    if len(set(seats or ())) <= (players or max(games[0].player_counts)):
+        players = players_wanted(games[0], players, seats)
+    seed = secrets.randbits(32) if arguments.seed is None else arguments.seed
+    batches = []
+    for game in games:
+        job = Job.of(game, players, seed, seats, arguments.rotate, arguments.backend)
+        job = replace(job, lists_games=bool(arguments.csv))
+        batches.append(Batch(game, job, arguments.games or 1, arguments.only))
+    return batches
 
 
-def _play(batch: Batch, arguments: argparse.Namespace) -> int:
-    bar, total = _Bar(), len(batch.numbers)
+@contextmanager
+def _game_rows(path: Path | None, batch: Batch) -> Iterator[GameRows | None]:
+    if path is None:
+        yield None
+        return
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        yield GameRows(file, batch.job, batch.has_dealer)
+
+
+def _play(batch: Batch, arguments: argparse.Namespace, rows: GameRows | None) -> int:
+    bar, total = ProgressBar(), len(batch.numbers)
+    label = "".join(f"{name}={value}: " for name, value in _swept(arguments, batch.job))
     shows_moves = arguments.only is not None and not arguments.json
     if shows_moves:
-        print(f"Game {arguments.only} is dealt from seed {batch.job.deal_seed(arguments.only)}.")
+        seed = batch.job.deal_seed(arguments.only)
+        print(f"{label}Game {arguments.only} is dealt from seed {seed}.")
 
     has_warned = False
 
-    def on_chunk() -> None:
+    def on_chunk(chunk: Tally) -> None:
         nonlocal has_warned
+        if rows:
+            rows.add(batch.job, chunk.outcomes)
         done = batch.tally.games
         is_stuck = 1 < done < total and not batch.tally.finished and not batch.was_given_up
         if is_stuck and batch.seconds > _PATIENCE_SECONDS and not has_warned:
@@ -118,14 +152,15 @@ def _play(batch: Batch, arguments: argparse.Namespace) -> int:
             bar.clear()
             warn(f"no game has ended yet: the first {done} ran to {limits.MOVES_A_GAME:,} moves")
         left = round(batch.seconds * (total - done) / max(done, 1))
-        bar.show(done / total, f"{done:,} of {total:,} games, {left // 60}:{left % 60:02} left")
+        words = f"{label}{done:,} of {total:,} games, {left // 60}:{left % 60:02} left"
+        bar.show(done / total, words)
 
     try:
         batch.play(
             arguments.jobs,
             arguments.cluster,
             on_chunk=on_chunk,
-            on_preparing=lambda fraction: bar.show(fraction, "a bot is preparing"),
+            on_preparing=lambda fraction: bar.show(fraction, f"{label}a bot is preparing"),
             on_move=(lambda seat, move: print(f"{seat}: {printable(move)}"))
             if shows_moves
             else None,
@@ -139,27 +174,26 @@ def _play(batch: Batch, arguments: argparse.Namespace) -> int:
     return 0
 
 
-class _Bar:
-    """One line on standard error, if that is a terminal."""
+def _show(batches: list[Batch], arguments: argparse.Namespace) -> None:
+    if arguments.json:
+        every = [batch.results().to_json() for batch in batches]
+        print(json.dumps(every if arguments.sweep else every[0], indent=2))
+    else:
+        lines = _sweep_lines(arguments.sweep[0], batches) if arguments.sweep else _lines(batches[0])
+        print("\n".join(map(printable, lines)))
+    sys.stdout.flush()  # keeps the two streams in order when both go to one pipe
+    for batch in batches:
+        if batch.was_given_up:
+            warn(batch.why_given_up())
 
-    def __init__(self) -> None:
-        self._is_wanted = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
-        self._shown_at: float | None = None
 
-    def show(self, fraction: float, words: str) -> None:
-        now = time.monotonic()
-        if self._is_wanted and (self._shown_at is None or now - self._shown_at > 0.1):
-            self._shown_at, fraction = now, min(1.0, max(0.0, fraction))
-            line = f"[{'#' * int(fraction * 24):.<24}] {fraction:4.0%}  {words}"
-            self._write(line[: shutil.get_terminal_size().columns - 1])
+def _write_report(batches: list[Batch], arguments: argparse.Namespace) -> None:
+    from tabletop.simulation import report
 
-    def clear(self) -> None:
-        if self._shown_at is not None:
-            self._shown_at = None
-            self._write("")
-
-    def _write(self, line: str) -> None:
-        print(f"\r{line}\x1b[K", end="", file=sys.stderr, flush=True)
+    sweep = arguments.sweep
+    page = report.sweep_page(sweep[0], batches) if sweep else report.page(batches[0])
+    with replacing(arguments.report) as draft:
+        draft.write_text(page, encoding="utf-8")
 
 
 def _lines(batch: Batch) -> list[str]:
@@ -173,30 +207,37 @@ def _lines(batch: Batch) -> list[str]:
         facts.append(("Time", f"{results.seconds:,.2f} s, {speed} ({results.backend})"))
     return [
         f"{batch.game.title}: {wording.setting(results, batch.game.lowest_wins)}",
-        *(line for grid in wording.grids(results).values() for line in ("", *_aligned(grid))),
+        *wording.edges(results, batch.has_dealer),
+        *_grid_lines(wording.grids(results).values()),
         "",
         *(f"{name:<16}{fact}" for name, fact in facts),
     ]
 
 
-def _aligned(grid: wording.Grid) -> list[str]:
-    rows = [grid.head, *grid.rows]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+def _sweep_lines(option: str, batches: list[Batch]) -> list[str]:
+    game, every = batches[0].game, [batch.results() for batch in batches]
     return [
-        "  ".join(
-            cell.ljust(width) if column < grid.labels else cell.rjust(width)
-            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
-        )
-        for row in rows
+        f"{game.title}: {wording.sweep_setting(option, every, game.lowest_wins)}",
+        *_grid_lines(wording.sweep_grids(option, every).values()),
     ]
 
 
-def _command(arguments: argparse.Namespace, job: Job, number: int) -> str:
+def _grid_lines(grids: Iterable[wording.Grid]) -> list[str]:
+    return [line for grid in grids for line in ("", *grid.lines())]
+
+
+def _swept(arguments: argparse.Namespace, job: Job) -> list[tuple[str, str]]:
+    """The option of a sweep with this job's value, if there is one."""
+    swept = arguments.sweep and arguments.sweep[0]
+    return [(name, plain_word(value)) for name, value in job.options if name == swept]
+
+
+def _how_to_repeat(arguments: argparse.Namespace, job: Job, number: int) -> str:
     words = ["tabletop", "simulate", arguments.game, "--players", str(job.players)]
-    for name, value in arguments.option:
+    for name, value in (*arguments.option, *_swept(arguments, job)):
         words += ["--option", f"{name}={value}"]
     if set(job.seats) != {RANDOM}:
         words += ["--seats", ",".join(job.seats)]
     if job.rotate:
         words.append("--rotate")
-    return shlex.join([*words, "--seed", str(job.seed), "--only", str(number)])
+    return "run: " + shlex.join([*words, "--seed", str(job.seed), "--only", str(number)])

@@ -23,7 +23,7 @@ _HEADINGS = {
     "text": ("text", "card_text", "rules_text"),
     "image": ("image", "picture"),
 }
-_REMARKS = ("note", "notes", "comment", "comments")
+_REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks")
 _TOTALS = ("", "total", "totals", "sum", "grand_total")
 
 

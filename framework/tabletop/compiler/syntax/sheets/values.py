@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from decimal import Decimal
+from unicodedata import normalize
 
 from tabletop.compiler.syntax.sources import quoted
 from tabletop.compiler.syntax.yaml_nodes import Scalar
@@ -12,6 +14,7 @@ LEAVE_IT_OUT = "to leave a column out of the game, start its heading with `#`"
 
 _NOTHING = ("-", "–", "—", "n/a", "none")
 _WHOLE = re.compile(r"([-+]?) ?0*([0-9]+)(?:[.,]0*)?")
+_SCIENTIFIC = re.compile(r"[-+]?[0-9](?:[.,][0-9]{1,20})?[eE][-+]?0?[0-9]")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([., '])[0-9]{3}(?:\1[0-9]{3})*")
 _SPREADSHEET_ERROR = re.compile(r"#[A-ZÀ-Ý][A-Z/0_]+[!?]|#N/?A|Err:[0-9]{3}")
 _MOST_WORDS = 3  # of an attribute
@@ -20,7 +23,7 @@ _LONGEST = 40
 
 def word_of(text: str) -> str:
     """`kings_court` for `King's Court`."""
-    return "_".join(re.findall(r"[^\W_]+", re.sub(r"['’]", "", text.lower())))
+    return "_".join(re.findall(r"[^\W_]+", re.sub(r"['’]", "", normalize("NFKC", text).lower())))
 
 
 def says_nothing(cell: Scalar) -> bool:
@@ -52,6 +55,8 @@ def digits_of(cell: Scalar) -> Scalar:
         if cell.text.count(".") + cell.text.count(",") == 1:
             message = f"`{cell.text}` has a mark that may be for thousands or for decimals"
             raise error(message, cell.place, f"write it in plain digits, such as `{text}`")
+    if _SCIENTIFIC.fullmatch(text):
+        text = f"{Decimal(text.replace(',', '.')):f}"
     if len(text) <= _LONGEST and (whole := _WHOLE.fullmatch(text)):
         return Scalar(cell.place, whole[1].strip("+") + whole[2])
     if text.startswith("="):
