@@ -10,6 +10,7 @@ from dataclasses import replace
 import distributed
 import pytest
 from command_line import COMMAND
+from planted_games import PLANTED
 
 import tabletop
 from tabletop import folders
@@ -125,3 +126,11 @@ def test_an_address_with_no_scheduler_is_reported(monkeypatch):
         ours.bind(("127.0.0.1", 0))  # held, and not listening
         with pytest.raises(tabletop.TabletopError, match="no Dask scheduler"):
             tabletop.simulate("old_maid", 1, cluster=f"127.0.0.1:{ours.getsockname()[1]}")
+
+
+def test_a_study_of_balance_is_the_same_on_a_cluster(scheduler, workers, tmp_path, cli):
+    words = ["balance", PLANTED["draft"](tmp_path), "--seed", 1, "--effort", 0.02, "--json"]
+    afar = cli(*words, "--cluster", scheduler.scheduler_address)
+    assert json.loads(afar.out) == json.loads(cli(*words).out)
+    assert scheduler.scheduler.n_tasks > 10
+    assert "not a scheduler's address" in cli(*words, "--cluster", "nowhere").err

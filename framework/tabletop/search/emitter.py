@@ -79,7 +79,7 @@ class PlayoutEmitter(Emitter):
         spent = self._work + load(self._network.work) - self._began
         self._stop_as(FAILED, spent.compare("gt_u", load(self.most_work)))
         rows = moves.fill(self, ask)
-        [row] = code.call(self._choosers.name_for(ask), rows, results=1)
+        row = self.pick(ask, rows)
         self._stop_as(FAILED, row.compare("eq", WRONG_MOVES))
         self._stop_as(STOPPED, row.compare("eq", STOP))
         code.store(self.offered, 0, load(self.offered) + rows)
@@ -92,6 +92,10 @@ class PlayoutEmitter(Emitter):
                     arguments = [moves.cell(row, 1 + n) for n in range(len(alternative.parameters))]
                     self._trail.note(code, load(self.layout.to_move), alternative.verb, arguments)
         return moves.take(self, ask, row)
+
+    def pick(self, ask: ir.Ask, rows: Value) -> Value:
+        """The row of the move to make, of so many that are listed."""
+        return self.code.call(self._choosers.name_for(ask), rows, results=1)[0]
 
     def _stop_as(self, outcome: int, test: Value) -> None:
         with self.code.when(test):

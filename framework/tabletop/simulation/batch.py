@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 
 from tabletop import limits
 from tabletop.backends.outcome import dealer_variable
@@ -17,10 +18,10 @@ from tabletop.diagnostics import RulesError, TabletopError
 from tabletop.engine.game import Game
 from tabletop.simulation.job import RANDOM, Job
 from tabletop.simulation.results import Results, summarise
-from tabletop.simulation.runner import Runner
+from tabletop.simulation.runner import Runner, play_afar
 from tabletop.simulation.stepped import Progress, Watcher
 from tabletop.simulation.tally import Tally
-from tabletop.simulation.workers import Here, Pending, Threads, Workers
+from tabletop.simulation.workers import Here, Threads, Workers
 
 MOST_GAMES = 10**15
 MOST_JOBS = 1024
@@ -90,7 +91,7 @@ class Batch:
         else:
             from tabletop.simulation.cluster import Cluster
 
-            workers = Cluster(self.job, cluster)
+            workers = Cluster(cluster, partial(play_afar, self.job), range(0))
         with closing(workers):
             workers.start()
             self._share_out(workers, on_chunk)
@@ -126,10 +127,10 @@ class Batch:
             raise RulesError(replace(fault, notes=(*fault.notes, note)))
         raise TabletopError(f"{failure}\nnote: {note}") from failure.__cause__
 
-    def _share_out(self, workers: Workers, on_chunk: Callable[[Tally], None]) -> None:
+    def _share_out(self, workers: Workers[range, Tally], on_chunk: Callable[[Tally], None]) -> None:
         began = time.perf_counter()
         sent = 0
-        running: deque[Pending] = deque()
+        running: deque[Callable[[], Tally]] = deque()
         while not self.tally.failure:
             wanted = self.numbers if self.tally.finished else self._trial
             while (left := wanted[sent:]) and len(running) < 3 * workers.size:
@@ -154,11 +155,11 @@ class Batch:
         return max(1, size // self.job.rotations) * self.job.rotations
 
 
-def _local_workers(runner: Runner, jobs: int) -> Workers:
+def _local_workers(runner: Runner, jobs: int) -> Workers[range, Tally]:
     if runner.releases_the_gil:
-        return Threads(runner, jobs)
+        return Threads(runner.play, jobs, runner.stop)
     if jobs == 1:
-        return Here(runner)
+        return Here(runner.play)
     from tabletop.simulation.processes import Processes
 
     return Processes(runner.job, jobs)

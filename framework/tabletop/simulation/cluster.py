@@ -5,18 +5,15 @@ from __future__ import annotations
 import logging
 import time
 from asyncio import CancelledError
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from importlib.metadata import version
-from typing import Any
+from typing import Any, Generic
 
 from tabletop.diagnostics import TabletopError
 from tabletop.registry import DISTRIBUTION
-from tabletop.simulation.job import Job
-from tabletop.simulation.runner import play_afar
-from tabletop.simulation.tally import Tally
-from tabletop.simulation.workers import Pending
+from tabletop.simulation.workers import Chunk, Result
 from tabletop.wording import describe, needs_extra, one_line
 
 CONNECT_SECONDS = 10
@@ -26,14 +23,16 @@ NO_WORKERS_SECONDS = 60
 _CLIENT_LOGS = ("distributed.client", "distributed.batched")
 
 
-class Cluster:
-    def __init__(self, job: Job, address: str) -> None:
+class Cluster(Generic[Chunk, Result]):
+    """Each worker is first sent the chunk `nothing`, so that it compiles the game."""
+
+    def __init__(self, address: str, play: Callable[[Chunk], Result], nothing: Chunk) -> None:
         try:
             import distributed
         except ImportError:
             raise TabletopError(f"a cluster needs Dask\nhelp: {needs_extra('cluster')}") from None
         self.size = 1
-        self._job = job
+        self._play, self._nothing = play, nothing
         self._address = address
         self._version = version(DISTRIBUTION)
         self._dask: Any = distributed
@@ -56,14 +55,14 @@ class Cluster:
         with self._explaining():
             self._await_workers()
             compiling = [
-                self._submit(range(0), workers=[worker], allow_other_workers=True)
+                self._submit(self._nothing, workers=[worker], allow_other_workers=True)
                 for worker in self._client.nthreads()
             ]
         for pending in compiling:
             pending()
 
-    def submit(self, games: range) -> Pending:
-        return self._submit(games)
+    def submit(self, chunk: Chunk) -> Callable[[], Result]:
+        return self._submit(chunk)
 
     def close(self) -> None:
         try:
@@ -75,20 +74,20 @@ class Cluster:
     def _is_worth_logging(self, record: logging.LogRecord) -> bool:
         return not record.exc_info and self._client.status == "running"
 
-    def _submit(self, games: range, **placement: object) -> Pending:
-        task = partial(_play, self._version, self._job, games)
+    def _submit(self, chunk: Chunk, **placement: object) -> Callable[[], Result]:
+        task = partial(_checked, self._version, partial(self._play, chunk))
         with self._explaining():
             future = self._client.submit(task, pure=False, **placement)
         return partial(self._result, future)
 
-    def _result(self, future: Any) -> Tally:
+    def _result(self, future: Any) -> Result:
         with self._explaining():
             while not self._is_done(future):
                 self._await_workers()
             if future.status == "error":
                 raise self._failed(future.exception())
-            tally: Tally = future.result()
-        return tally
+            result: Result = future.result()
+        return result
 
     def _is_done(self, future: Any) -> bool:
         try:
@@ -131,7 +130,12 @@ class Cluster:
         )
 
 
-def _play(wanted: str, job: Job, games: range) -> Tally:
+def check_cluster(address: str) -> None:
+    """Raises unless a scheduler answers there."""
+    Cluster(address, str, "").close()
+
+
+def _checked(wanted: str, play: Callable[[], Result]) -> Result:
     if (found := version(DISTRIBUTION)) != wanted:
         raise TabletopError(f"a worker has Tabletop {found}, but this is {wanted}")
-    return play_afar(job, games)
+    return play()

@@ -19,7 +19,8 @@ from typing import Any
 from tabletop.diagnostics import TabletopError
 from tabletop.simulation.job import Job
 from tabletop.simulation.runner import play_afar
-from tabletop.simulation.workers import Pending, result
+from tabletop.simulation.tally import Tally
+from tabletop.simulation.workers import result
 from tabletop.wording import describe
 
 
@@ -36,7 +37,7 @@ class Processes:
         for pending in [self.submit(range(0)) for _ in range(self.size)]:
             pending()
 
-    def submit(self, games: range) -> Pending:
+    def submit(self, games: range) -> Callable[[], Tally]:
         future = _unless_broken(self._pool.submit, play_afar, self._job, games)
         return partial(_unless_broken, result, future)
 

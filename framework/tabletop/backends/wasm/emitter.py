@@ -148,7 +148,7 @@ class Emitter(ABC):
             if labels and self._resuming.may_stop(statement):
                 self.code.close()
             with self.code.scope():
-                self._statement(statement)
+                self.statement(statement)
 
     def _write_to(self, code: Function, frame: Value, promoted: Collection[Family] = ()) -> None:
         self.code = code
@@ -186,7 +186,7 @@ class Emitter(ABC):
             self.code.jump(labels[-1])
         return labels
 
-    def _statement(self, statement: ir.Statement) -> None:
+    def statement(self, statement: ir.Statement) -> None:
         code, values = self.code, self.values
         match statement:
             case ir.Assign(local, expr):

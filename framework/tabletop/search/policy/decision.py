@@ -22,7 +22,7 @@ class Decision:
         self._network, self._code, self._units = network, code, units
         self._start = code.temporary(load(network.cursor))
         self._cursor = code.temporary(self._start + tape.POSITION_ROWS)
-        self._move = code.temporary(0)
+        self._move, self._shift = code.temporary(0), code.keep(network.shift)
         self._tables: dict[Hashable, int] = {}
         code.store(tape.TEAM, self._start, team, size=4)
         code.store(tape.UNITS, self._start, units, size=4)
@@ -49,7 +49,7 @@ class Decision:
         shared = self._network.table(1, self._units)
         self._network.shared_outputs.append((shared, self._units))
         self._code.store(tape.NAME, self._move, name, size=4)
-        self._code.store(tape.SHARED_OUTPUT, self._move, shared, size=4)
+        self._code.store(tape.SHARED_OUTPUT, self._move, self._shift + shared, size=4)
         self._code.store(tape.OWN_OUTPUT, self._move, self._row(parts, None), size=4)
 
     def draw(self, luck: Value, is_mixed: bool) -> Value:
@@ -64,4 +64,4 @@ class Decision:
         key = object() if table is None else (table, size)
         if key not in self._tables:
             self._tables[key] = self._network.table(size, self._units)
-        return index * (4 * self._units) + self._tables[key]
+        return index * (4 * self._units) + self._tables[key] + self._shift

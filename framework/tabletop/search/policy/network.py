@@ -20,7 +20,7 @@ from operator import add
 from tabletop import chance, limits
 from tabletop.backends.wasm.floats import FloatFunction, Real, Vector
 from tabletop.backends.wasm.layout import MemoryLayout
-from tabletop.backends.wasm.wat import Operand, Value, load, select
+from tabletop.backends.wasm.wat import Operand, Value, load, select, value
 
 # How many hidden units a choice has. Cards are played often, so their network must be quick.
 NARROW, WIDE = 16, 32
@@ -59,6 +59,7 @@ class Network:
         self.middle = (
             self.reserve_like_weights()
         )  # Narrow rows lie below this, and wide ones above.
+        self.shift = value(0)  # from these weights to the mover's, where seats have their own
         self.noise = layout.reserve(4)  # a float: how far from its favourite an unmixed move strays
         self.cursor = layout.reserve(8)  # where the next decision goes on the tape
         self.record_until = layout.reserve(8)  # a decision that ends beyond this is written over
