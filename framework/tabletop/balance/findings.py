@@ -17,7 +17,7 @@ NOT_CHOSEN, SELDOM, STUCK = "no choice or deal decides it", "too rare", "games d
 _FEWEST_PAIRS = 30
 _MOST_STUCK = 0.1  # of an experiment's pairs
 _LARGE, _DECISIVE = 0.2, 0.5  # effects, in even shares of the wins
-_NEARLY_ALWAYS = 0.95
+_SELDOM, _NEARLY_ALWAYS = 0.25, 0.95  # chosen, of the times that it could be
 
 
 def findings(study: Study) -> Row:
@@ -94,7 +94,7 @@ def _subjects(study: Study) -> tuple[list[Row], list[Row]]:
             {
                 "name": name,
                 **_row("effect", effect),
-                "verdict": _verdict(effect, missed, is_chosen=kind != "dealt"),
+                "verdict": _verdict(effect, missed, is_shunned=uses.x < _SELDOM * uses.n),
                 "experiment": kind,
                 "pairs": stuck.deals - stuck.x,
                 "chosen": None if kind == "dealt" else uses.x / uses.n,
@@ -107,10 +107,10 @@ def _subjects(study: Study) -> tuple[list[Row], list[Row]]:
     return sorted(rows, key=lambda row: -row["effect"]), unmeasured
 
 
-def _verdict(effect: Estimate, missed: Estimate, is_chosen: bool) -> str:
+def _verdict(effect: Estimate, missed: Estimate, is_shunned: bool) -> str:
     assert effect.low is not None and effect.high is not None and missed.low is not None
     if effect.high < 0:
-        return NEVER_WORTH_IT if is_chosen and missed.low <= 0 else HURTS
+        return NEVER_WORTH_IT if is_shunned and missed.low <= 0 else HURTS
     return HELPS if effect.low > 0 else SHOWS_NOTHING
 
 
