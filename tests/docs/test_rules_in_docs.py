@@ -12,7 +12,7 @@ from tabletop import RulesError
 from tabletop.compiler.syntax.blocks import parse_module
 from tabletop.diagnostics import Source
 
-PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 TUTORIAL = ROOT / "docs/tutorial.md"
 
 

@@ -20,7 +20,7 @@ from tabletop.diagnostics import Diagnostic, RulesError
 from tabletop.wording import counted
 
 _OF_A_GAME = (tree.Title, tree.Players, tree.Rules, tree.Goal)
-_STAND_IN = 'game "Any"\nplayers 2\ndeck "french"\nrules:\n    end game\nhighest score wins\n'
+STAND_IN = 'game "Any"\nplayers 2\ndeck "french"\nrules:\n    end game\nhighest score wins\n'
 _WITH_STAND_IN = "no game beside it uses it, so it was checked with the French deck"
 
 
@@ -62,7 +62,7 @@ def _about_library(path: Path) -> str:
     for mistakes in left_out[:1]:
         found.add(*(one for one in mistakes if all(one in others for others in left_out)))
     if not users:
-        ruleset = read_library(path, _STAND_IN)
+        ruleset = read_library(path, STAND_IN)
         found.add(*ruleset.faults)
         mistakes = _mistakes_in(path, ruleset) + _left_out_of(path, ruleset)
         found.add(*(replace(one, notes=(*one.notes, _WITH_STAND_IN)) for one in mistakes))

@@ -58,7 +58,7 @@ def dispatch(commands: Mapping[str, str], given: Sequence[str] | None) -> int | 
         print(f"tabletop {metadata.version(registry.DISTRIBUTION)}")
         return None
 
-    added = _load_plugins(commands, name, keep_output_clean="--json" in rest)
+    added = _load_plugins(commands, name, keep_output_clean="--json" in rest or name == "lsp")
     if name in commands:
         return _run_built_in(name, commands[name], rest)
     if name in added:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from tabletop.compiler.garbage import collector_paused
 from tabletop.compiler.ir.marks import Unmarker
@@ -54,6 +55,7 @@ def compile_game(
     *,
     traced: bool = False,
     thorough: bool = False,
+    last_stage: Literal["names", "types", "passes"] = "passes",
 ) -> Compilation:
     """A `thorough` run also gives warnings, and looks into the functions that nothing calls."""
     problems = Problems(*ruleset.faults)
@@ -62,18 +64,21 @@ def compile_game(
     resolved = resolve(declared, outline, problems)
     players, start = players or outline.default_players, declared.start
     made = Compilation(outline, Globals(resolved, players, outline.options), problems)
+    if last_stage == "names":
+        return made
     with problems.within_limits(start):
         made.typed = check_game(made.globals, start, problems)
         if thorough:
             check_uncalled(made.globals, uncalled(ruleset, resolved, made.typed), problems)
-        if ruleset.faults:
+        if thorough and not problems.errors:
+            warn_of_unused(resolved, made.typed, start.source, problems)
+        if ruleset.faults or last_stage == "types":
             return made
         made.lowered = lowered = lower(made.typed, players, start, problems, traced)
         program = follow_secrets(lowered.program, lowered.locals, problems)
         if not problems.errors:
             made.finished = finished(program, lowered.locals, start)
             if thorough:
-                warn_of_unused(resolved, made.typed, start.source, problems)
                 made.showing = showing_of(ruleset, made.globals, lowered.layout, made.finished)
                 problems.tolerate(*made.showing.mistakes)
     return made

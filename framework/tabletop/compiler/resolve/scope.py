@@ -17,7 +17,9 @@ _OTHER_FUNCTIONS = (
     "abs", "number", "seat", "position", "card_of", "plural", "places", "subsets", "random",
     "public", "announced", "distinct", "is_face_up", "code",
 )  # fmt: skip
-_FUNCTIONS = {name: Symbol(name, "built-in function") for name in (*REDUCERS, *_OTHER_FUNCTIONS)}
+BUILT_IN_FUNCTIONS = {
+    name: Symbol(name, "built-in function") for name in (*REDUCERS, *_OTHER_FUNCTIONS)
+}
 
 # The way out of a habit from another language, or from plain English.
 _OTHER_NAMES = {
@@ -89,7 +91,7 @@ class GameScope:
             )
         if inside in versions[1:]:
             return versions[versions.index(inside) - 1]
-        latest, built_in = versions[-1] if versions else None, _FUNCTIONS.get(name.text)
+        latest, built_in = versions[-1] if versions else None, BUILT_IN_FUNCTIONS.get(name.text)
         # A game may take a built-in's name for itself, but not from its libraries.
         if latest and latest.place and self._declared.comes_later(latest.place, name.place):
             return built_in or latest
@@ -116,7 +118,7 @@ class GameScope:
         return Diagnostic(f"nothing here is called `{word}`", place, help)
 
     def unknown_function(self, name: tree.Name) -> Diagnostic:
-        known = [word for word in (*self.functions, *_FUNCTIONS) if " " not in word]
+        known = [word for word in (*self.functions, *BUILT_IN_FUNCTIONS) if " " not in word]
         help = _OTHER_CALLS.get(name.text) or self._guess(name.text, known)
         return Diagnostic(f"there is no function called `{name.text}`", name.place, help)
 

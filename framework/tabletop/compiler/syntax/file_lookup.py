@@ -11,8 +11,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
-from tabletop.compiler.syntax.decks import DECK_SUFFIXES, read_file
-from tabletop.compiler.syntax.sources import clean_source, read_source
+from tabletop.compiler.syntax.decks import DECK_SUFFIXES
+from tabletop.compiler.syntax.file_reader import FileReader
+from tabletop.compiler.syntax.sources import clean_source
 from tabletop.diagnostics import Place, Source, error
 
 SHIPPED_PREFIX = "shipped/"
@@ -39,7 +40,8 @@ class FileLookup(Protocol):
 
 
 class FolderLookup:
-    def __init__(self, own: Path, shipped: Path, installed: Installed) -> None:
+    def __init__(self, own: Path, shipped: Path, installed: Installed, files: FileReader) -> None:
+        self._files = files
         self._installed = installed
         self._own = own
         self._shipped = shipped
@@ -47,7 +49,7 @@ class FolderLookup:
     def fetch(self, key: str, named_at: Place) -> Source | None:
         if name := _installed_game(key):
             game = self._installed().get(name)
-            return read_source(game, str(game)) if game else None
+            return self._files.source(game) if game else None
         folder, path = self._locate(key)
         if not os.path.lexists(path):
             _refuse_lookalike(path, named_at)
@@ -59,7 +61,7 @@ class FolderLookup:
             raise error(f"`{path}` is a link that leads outside the game's folder", named_at, hint)
         if target.suffix != path.suffix:
             raise error(f"`{path}` is a link to another kind of file", named_at)
-        return read_file(path)
+        return self._files.source(path)
 
     def has(self, key: str) -> bool:
         return os.path.lexists(self._locate(key)[1])

@@ -14,6 +14,7 @@ import lark
 
 from tabletop.compiler.syntax.grammar import END, lark_parser, terminals
 from tabletop.compiler.syntax.tokens import RESERVED, Token
+from tabletop.diagnostics import Place, Source
 
 SYMBOLS = {"word": "NAME", "number": "NUMBER", "text": "TEXT"}  # by a token's kind
 # Before one of these `no` is a name, as in `answer is no and ...`; before other words, a keyword.
@@ -77,6 +78,17 @@ def progress(tokens: Sequence[Token], start: str) -> int:
     except ParseFailure as failure:
         return failure.index
     return len(tokens) + 1
+
+
+def may_follow(tokens: Sequence[Token], start: str) -> set[str] | None:
+    """The symbols that could come after these tokens, or None if no line begins with them."""
+    stray = Token("stray", "", Place(Source("", "")))
+    try:
+        parse_line([*tokens, stray], start)
+    except ParseFailure as failure:
+        if failure.index == len(tokens):
+            return failure.expected(failure.index)
+    return None
 
 
 def _attempt(

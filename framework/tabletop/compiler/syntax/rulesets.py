@@ -11,14 +11,7 @@ from tabletop import limits
 from tabletop.cards import Deck
 from tabletop.compiler.garbage import collector_paused
 from tabletop.compiler.syntax import tree
-from tabletop.compiler.syntax.blocks import parse_file
-from tabletop.compiler.syntax.decks import (
-    DECK_SUFFIXES,
-    DeckError,
-    is_deck_file,
-    read_deck,
-    read_file,
-)
+from tabletop.compiler.syntax.decks import DECK_SUFFIXES, DeckError, is_deck_file
 from tabletop.compiler.syntax.file_lookup import (
     SHIPPED_PREFIX,
     FileLookup,
@@ -28,35 +21,39 @@ from tabletop.compiler.syntax.file_lookup import (
     home_of,
     installed_key,
 )
-from tabletop.compiler.syntax.sources import clean_source, quoted, read_source
+from tabletop.compiler.syntax.file_reader import FileReader
+from tabletop.compiler.syntax.sources import clean_source, quoted
 from tabletop.diagnostics import Diagnostic, Place, RulesError, Source, did_you_mean, error
 from tabletop.folders import SHIPPED
 
 _PATTERNS = {"library": "lib/{}.rules", "game": "{}.rules", "deck": "decks/{}.yaml"}
+_FROM_DISK = FileReader()
 _FILE_NAME = re.compile(r"\w[\w -]{0,99}")
 
 
-def read_ruleset(path: Path, installed: Installed = dict) -> tree.Ruleset:
+def read_ruleset(
+    path: Path, installed: Installed = dict, files: FileReader = _FROM_DISK
+) -> tree.Ruleset:
     """Reads a game and all that it names, which may be an `installed` game.
 
     Mistakes go into the ruleset's `faults`. Raises `RulesError` only if this file cannot be read.
     """
-    source = read_file(path)
+    source = files.source(path)
     if is_deck_file(path):
         help = f'a game is a .rules file, which may use this deck with `deck "{path.stem}"`'
         raise error("this is a deck, not a game", Place(source), help)
     is_shipped = os.path.realpath(path.parent) == os.path.realpath(SHIPPED)
     key = SHIPPED_PREFIX + path.name if is_shipped else path.name
-    lookup = FolderLookup(path.parent, path.parent if is_shipped else SHIPPED, installed)
-    return _RulesetReader(lookup).ruleset(path.stem, key, source)
+    lookup = FolderLookup(path.parent, path.parent if is_shipped else SHIPPED, installed, files)
+    return _RulesetReader(lookup, files).ruleset(path.stem, key, source)
 
 
-def read_library(path: Path, game: str) -> tree.Ruleset:
+def read_library(path: Path, game: str, files: FileReader = _FROM_DISK) -> tree.Ruleset:
     """A library, as it would be used by a game with this text."""
     folder = path.resolve().parent
-    lookup = FolderLookup(folder.parent if folder.name == "lib" else folder, SHIPPED, dict)
-    reader, key = _RulesetReader(lookup), "game.rules"
-    reader.read(_PATTERNS["library"].format(path.stem), read_source(path, str(path)), game=key)
+    lookup = FolderLookup(folder.parent if folder.name == "lib" else folder, SHIPPED, dict, files)
+    reader, key = _RulesetReader(lookup, files), "game.rules"
+    reader.read(_PATTERNS["library"].format(path.stem), files.source(path), game=key)
     return reader.ruleset(path.stem, key, Source(key, game))
 
 
@@ -74,8 +71,8 @@ def ruleset_from_texts(name: str, texts: Mapping[str, str]) -> tree.Ruleset:
 
 
 class _RulesetReader:
-    def __init__(self, lookup: FileLookup) -> None:
-        self.lookup = lookup
+    def __init__(self, lookup: FileLookup, files: FileReader = _FROM_DISK) -> None:
+        self.lookup, self.files = lookup, files
         self.sources: dict[str, Source] = {}
         self.modules: list[tree.Module] = []
         self.reading: list[str] = []  # the chain of files that led here
@@ -108,7 +105,7 @@ class _RulesetReader:
         """`game` is the file itself, or for a library the game that led to it."""
         self.sources[key] = source
         try:
-            parsed = parse_file(source, is_library=key != game)
+            parsed = self.files.parsed(source, is_library=key != game)
         except RulesError as fault:
             self._lose_module(fault)
             self.modules.append(tree.Module(source, "", (), key != game))
@@ -154,7 +151,7 @@ class _RulesetReader:
         try:
             key, source = self._find("deck", choice.name, choice.place, game)
             self.sources[key] = source
-            return read_deck(choice.name, source), None
+            return self.files.deck(choice.name, source), None
         except RulesError as fault:
             self.faults += fault.diagnostics
             return None, fault.words if isinstance(fault, DeckError) else frozenset()
