@@ -19,7 +19,8 @@ from tabletop.diagnostics import RulesError, Source
 
 _NAMES_A_FILE = re.compile(r"^(use|extend)[ \t]+(\w+)", re.MULTILINE)
 
-_parsed = lru_cache(maxsize=64)(parse_file)
+# Each keystroke leaves a tree behind, and many would slow the garbage collector.
+_parsed = lru_cache(maxsize=16)(parse_file)
 deck_with_notes = lru_cache(maxsize=8)(read_deck_with_notes)
 
 
@@ -35,8 +36,7 @@ class Files(FileReader):
         if (text := self.texts.get(real(path))) is not None:
             return clean_source(str(path), text)
         with suppress(OSError):
-            if path.suffix == ".xlsx":
-                return _workbook(path, path.stat().st_mtime_ns)
+            return _saved(path, (state := path.stat()).st_mtime_ns, state.st_size)
         return read_file(path)
 
     def parsed(self, source: Source, is_library: bool) -> ParsedFile:
@@ -74,6 +74,6 @@ def game_folder(path: Path) -> Path:
     return path.parent.parent if is_library(path) else path.parent
 
 
-@lru_cache(maxsize=4)
-def _workbook(path: Path, changed_at: int) -> Source:
+@lru_cache(maxsize=256)
+def _saved(path: Path, changed_at: int, size: int) -> Source:
     return read_file(path)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tabletop.authoring.compilations import Compilations
 from tabletop.authoring.deck_check import deck_warnings
-from tabletop.compiler.pipeline import Compilation
+from tabletop.compiler.pipeline import Compilation, compile_game
 from tabletop.compiler.resolve.game import own_tests
 from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.decks import is_deck_file
@@ -17,10 +17,20 @@ from tabletop.diagnostics import Diagnostic, Place, RulesError
 from tabletop.editor.analysis import Analysis
 from tabletop.editor.files import Files, deck_with_notes, is_library
 
+_SMALL_GAME = 100  # uses of names
+
 
 def of_types(analysis: Analysis) -> list[Diagnostic]:
     """Those of syntax, names and types, which are quick to find."""
     return _placed(analysis, _found_in(analysis.compiled))
+
+
+def found_quickly(analysis: Analysis) -> list[Diagnostic]:
+    """In a small game there is time for the later stages too."""
+    typed = analysis.compiled.typed
+    if typed and sum(map(len, typed.symbols.values())) <= _SMALL_GAME:
+        return _placed(analysis, _found_in(compile_game(analysis.ruleset, {}, thorough=True)))
+    return of_types(analysis)
 
 
 def of_all_kinds(path: Path, files: Files) -> list[Diagnostic]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from tabletop.compiler.resolve.tree import Code, Reference, Resolved, Symbol
@@ -47,7 +48,7 @@ class Names:
         if deck:
             self._declare_deck_words(deck)
 
-    @property
+    @cached_property
     def mentions(self) -> list[Mention]:
         return [self._mentions[spot] for spot in sorted(self._mentions)]
 

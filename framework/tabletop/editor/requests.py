@@ -140,7 +140,7 @@ def _rename(server: Server, params: types.RenameParams) -> types.WorkspaceEdit |
 def _fixes(server: Server, params: types.CodeActionParams) -> list[types.CodeAction]:
     uri, actions = params.text_document.uri, []
     lines = range(params.range.start.line + 1, params.range.end.line + 2)
-    for mistake in server.shown[uri] if uri in server.shown else server.quick_mistakes(uri)[0]:
+    for mistake in server.shown[uri] if uri in server.shown else server.quick_mistakes(uri):
         edit = mistake.place.line in lines and fix_for(mistake, path_of(uri), server.files)
         if edit:
             action = types.CodeAction(f"Write `{edit.text}`", types.CodeActionKind.QuickFix)

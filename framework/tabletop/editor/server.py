@@ -22,7 +22,6 @@ from tabletop.registry import DISTRIBUTION
 
 _SETTLING_SECONDS = 0.01  # so that a burst of changes is read once
 _PAUSE_SECONDS = 0.3  # in typing, before the slow checks
-_SMALL_GAME = 300  # uses of names. With no more, even the slow checks are quick.
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
 
 
@@ -67,13 +66,10 @@ class Server(LanguageServer):
                 return str(document.uri)
         return Path(place.source.name).absolute().as_uri()
 
-    def quick_mistakes(self, uri: str) -> tuple[list[Diagnostic], bool]:
-        """Also says whether these are all."""
-        analysis = self.analysis(uri)
-        typed = analysis and analysis.compiled.typed
-        if analysis and typed and sum(map(len, typed.symbols.values())) > _SMALL_GAME:
-            return mistakes.of_types(analysis), False
-        return mistakes.of_all_kinds(path_of(uri), self.files), True
+    def quick_mistakes(self, uri: str) -> list[Diagnostic]:
+        if analysis := self.analysis(uri):
+            return mistakes.found_quickly(analysis)
+        return mistakes.of_all_kinds(path_of(uri), self.files)
 
     def publish(self, uri: str, found: list[Diagnostic]) -> None:
         self.shown[uri], positions = found, self.positions()
@@ -84,14 +80,11 @@ class Server(LanguageServer):
         )
 
     async def _check(self, open_uris: list[str]) -> None:
-        unfinished = []
         for number, uri in enumerate(open_uris):
             await asyncio.sleep(_PAUSE_SECONDS if number == 1 else _SETTLING_SECONDS)
-            found, is_all = self.quick_mistakes(uri)
-            self.publish(uri, found)
-            unfinished += [] if is_all else [uri]
+            self.publish(uri, self.quick_mistakes(uri))
         await asyncio.sleep(_PAUSE_SECONDS)
-        for uri in unfinished:
+        for uri in filter(self.analysis, open_uris):
             found = await asyncio.wrap_future(self.background.check(path_of(uri), self.files))
             if list(map(str, found)) != list(map(str, self.shown[uri])):
                 self.publish(uri, found)

@@ -1,6 +1,7 @@
 """`tabletop lsp`"""
 
 import argparse
+import gc
 import os
 import sys
 from importlib.util import find_spec
@@ -24,6 +25,7 @@ def run(arguments: argparse.Namespace) -> None:
     to_editor = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     server = new_server()
+    gc.freeze()  # or every full collection would go through all of the protocol's classes
     try:
         server.start_io(sys.stdin.buffer, to_editor)
     finally:
