@@ -38,7 +38,8 @@ class Session:
         self.viewer = self.people[0] if len(self.people) == 1 else None
         self._viewpoints: dict[int | None, Viewpoint] = {}
         names = [seat.name for seat in table.seats]
-        self.style = Style(self.viewpoint.presenter, names, encoding)
+        printed = table.game.deck.printed if table.game.deck else ()
+        self.style = Style(self.viewpoint.presenter, names, encoding, printed)
         pace = seconds_of(os.environ.get("TABLETOP_PACE", ""))
         self.pace = PACES["normal"] if pace is None else pace
         self._confirms = confirms

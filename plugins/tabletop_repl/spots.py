@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -17,7 +17,8 @@ from tabletop_repl.tiles import Tile
 _NEW, _NOTED = "+", "!"
 _MOST_BACKS = 4  # in a line of boxes. More become one box with a count.
 _LONGEST_UNBROKEN_HAND = 6
-_MOST_FIGURES = 2
+_MOST_FIGURES = 3
+_MOST_COPIES = 2  # side by side in a line of text, of a card with figures
 
 Run = tuple[Spans, list[Tile]]  # a label, and the cards that it is for
 
@@ -40,7 +41,7 @@ class Spots:
             signs="".join(self._signs(one)),
             is_legal=one.card in self._legal and not self._is_spare_copy(one),
             is_named=one.is_named,
-            figures=" ".join(name[0] + value for name, value in self._figures(one)),
+            figures=" ".join(self._style.initials(name) + n for name, n in self._figures(one)),
             ends=self._style.face(one.card).ends[:: -1 if one.is_turned else 1],
         )
 
@@ -75,7 +76,7 @@ class Spots:
         cards = [one for spot in spots for one in spot.cards]
         signs = (pair for one in cards for pair in self._signs(one).items())
         names = dict.fromkeys(name for one in cards for name, _ in self._figures(one))
-        letters = styled(", ".join(f"{name[0]} {name}" for name in names), DIM)
+        letters = styled(", ".join(f"{self._style.initials(name)} {name}" for name in names), DIM)
         key = [styled(f"{sign} {meaning}", ACCENT) for sign, meaning in dict.fromkeys(signs)]
         return key + [letters] * bool(names)
 
@@ -110,10 +111,15 @@ class Spots:
         if is_face_down(spot) and not spot.is_numbered:
             return [tiles.flat(Tile(backs=spot.size), self._style)]
         parts = [
-            spans.joined([label, *(tiles.flat(tile, self._style) for tile in run)])
-            for label, run in self._runs(spot, 1)
+            spans.joined([label, *self._flat_tiles(run)]) for label, run in self._runs(spot, 1)
         ]
         return [*parts[:-1], spans.joined([parts[-1], self.count(spot)])]
+
+    def _flat_tiles(self, run: list[Tile]) -> Iterator[Spans]:
+        for tile, same in groupby(run):
+            line, copies = tiles.flat(tile, self._style), len(list(same))
+            is_heap = tile.figures and copies > _MOST_COPIES
+            yield from [line + styled(f"x{copies}", DIM)] if is_heap else [line] * copies
 
     def boxed(self, spot: Spot, cells: int, role: str, is_held: bool = False) -> Block:
         """In a hand that is held, the cards that may not be played lose their boxes."""

@@ -39,10 +39,17 @@ _LONGEST_NAME = 16
 class Style:
     """With no `encoding`, it keeps to letters, which a screen reader can say."""
 
-    def __init__(self, presenter: Presenter, names: Sequence[str], encoding: str | None) -> None:
+    def __init__(
+        self,
+        presenter: Presenter,
+        names: Sequence[str],
+        encoding: str | None,
+        printed: Sequence[str],
+    ) -> None:
         self.names = [clean(name) for name in names]
         self.face = presenter.face
         self._signs: dict[str, str] = {}
+        self._printed = [name.replace("_", " ") for name in printed]
         self._draws = _can_write(_DRAWING, encoding)
         self._suit_names = {one.symbol: one.name for one in presenter.suits if one.symbol}
         self._symbols = _can_write("".join(self._suit_names), encoding)
@@ -55,6 +62,12 @@ class Style:
         if not tag:
             return ""
         return self._signs.setdefault(tag, _TAG_SIGNS[len(self._signs) % len(_TAG_SIGNS)])
+
+    def initials(self, name: str) -> str:
+        """As little of a printed attribute's name as sets it apart from the others."""
+        others = [other for other in self._printed if other != name]
+        starts = (name[:length] for length in range(1, len(name)))
+        return next((s for s in starts if not any(o.startswith(s) for o in others)), name)
 
     def card(self, card: Card | None) -> Spans:
         """In a form that can be typed back."""

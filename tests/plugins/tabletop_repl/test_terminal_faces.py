@@ -4,6 +4,7 @@ import re
 
 import pytest
 from faced_games import guild
+from planted_games import written
 from terminal_screens import enter, legal, said, screen, sit
 
 from tabletop_repl import sentences
@@ -32,6 +33,15 @@ def test_printed_attributes_are_listed_with_the_cards(tmp_path):
     assert "c cost" in screen(session)
     spoken = sentences.describe(session.viewpoint.now(), session.style, False)
     assert "Market: GOLD_MINE (cost 5, wild)." in spoken
+
+
+def test_a_large_market_counts_its_copies_and_keeps_its_initials_apart(tmp_path):
+    deck = "name,copies,cost,coins,points\n" + "".join(f"Ware {n},12,{n},2,1\n" for n in range(9))
+    rules = 'game "Shop"\nplayers 1\ndeck "own"\nzone market, seen by all\nrules:\n'
+    rules += "    move stock to market\n    ask seat(0) to wait\nhighest score wins\n"
+    shown = " ".join(screen(sit(written(tmp_path, rules, deck))).split())
+    assert "WARE_0(cos0 coi2 p1)x12 WARE_1" in shown
+    assert "cos cost, coi coins, p points" in shown
 
 
 @pytest.mark.parametrize("typed", ["6-3", "3-6", "63", "36", "play 3|6 3", "six three"])
