@@ -1,6 +1,7 @@
 """Whole rulesets in the docs are checked, played and tested. Parts must parse."""
 
 import re
+import shutil
 import textwrap
 
 import pytest
@@ -14,6 +15,7 @@ from tabletop.diagnostics import Source
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 TUTORIAL = ROOT / "docs/tutorial.md"
+GUILD = ROOT / "examples/guild"
 
 
 def blocks(page, kind):
@@ -43,6 +45,7 @@ def parse_part(text):
 
 @every_block("rules")
 def test_a_whole_ruleset_is_sound(text, tmp_path):
+    shutil.copytree(GUILD / "decks", tmp_path / "decks")
     assert complaints(rules_file(tmp_path, text)) == ""
 
 
@@ -62,6 +65,15 @@ def test_the_tutorial_ends_with_the_example(tmp_path):
     example = ROOT / "examples/tightrope.rules"
     assert f"{game}\n{test}" == example.read_text(encoding="utf-8")
     assert complaints(example) == ""
+
+
+def test_the_second_tutorial_ends_with_its_example():
+    page = ROOT / "docs/deck-builder-tutorial.md"
+    [rules] = blocks(page, "rules").values()
+    rows = "".join(blocks(page, "csv").values()).splitlines()
+    latest = {row.partition(",")[0]: row for row in rows}
+    assert rules == (GUILD / "guild.rules").read_text(encoding="utf-8")
+    assert [*latest.values()] == (GUILD / "decks/guild.csv").read_text().splitlines()
 
 
 def test_the_tutorials_steps_give_the_fault_that_it_shows(tmp_path, cli, monkeypatch):

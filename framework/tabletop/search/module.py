@@ -37,6 +37,11 @@ _WORK_A_PLAYOUT = 200
 NOISE = 0.3  # once trained, where it need not mix its moves
 
 
+def patience(longest: int) -> int:
+    """A hand drags once it has so many moves, given the longest that was usual."""
+    return 2 * longest + 100
+
+
 class PlayoutModule(Module):
     def __init__(self, program: Program) -> None:
         self.layout = layout = MemoryLayout(optimised(program, resumable=True), trail_size(program))
@@ -84,7 +89,7 @@ class PlayoutModule(Module):
         instance.floats[self.results.move_cost // 4] = policy.move_cost
         instance.floats[self._tree.spread // 4] = policy.spread
         instance.floats[self.network.noise // 4] = NOISE
-        most = min(_MOST_MOVES, 2 * policy.longest + 100) if policy.longest else _MOST_MOVES
+        most = min(_MOST_MOVES, patience(policy.longest)) if policy.longest else _MOST_MOVES
         instance.words[self.layout.move_limit // 8] = most
 
     def _first_move(

@@ -48,16 +48,20 @@ def edges(results: Results, has_dealer: bool) -> list[str]:
     """What it is worth to go first, and to deal first."""
     if results.players == 1 or results.from_first[0]["win_low"] is None:
         return []
-    average = sum(row["win_rate"] for row in results.seats) / results.players
     kinds = [("Going first", results.from_first[0])]
     kinds += [("The first dealer", results.from_dealer[0])] * has_dealer
     found = [
-        edge(who, Estimate(row["win_rate"], row["win_low"], row["win_high"]), average)
+        edge(who, Estimate(row["win_rate"], row["win_low"], row["win_high"]), _average(results))
         for who, row in kinds
     ]
     if len({row["bot"] for row in results.seats}) > 1:
         found.append("Unlike bots kept their seats, which may be the cause. Try --rotate.")
     return found
+
+
+def _average(results: Results) -> float:
+    """Shared wins raise it above an even share."""
+    return float(sum(row["win_rate"] for row in results.seats) / results.players)
 
 
 def edge(who: str, wins: Estimate, average: float) -> str:
@@ -89,9 +93,18 @@ def sweep_grids(option: str, every: Sequence[Results]) -> dict[str, Grid]:
         length = {f"length_{end}": results.length[end] for end in ("mean", "low", "high")}
         first = _cells(results.from_first[0], "win_rate", "win", ".1%")
         moves = _cells(length, "length_mean", "length", ",.1f")
-        return value_of(option, results), *first, *moves, f"{results.finished:,}"
+        average = f"{_average(results):.1%}" if results.finished else "-"
+        return value_of(option, results), *first, average, *moves, f"{results.finished:,}"
 
-    head = option, "Going first wins", "95% interval", "Moves", "95% interval", "Finished"
+    head = (
+        option,
+        "Going first wins",
+        "95% interval",
+        "Average",
+        "Moves",
+        "95% interval",
+        "Finished",
+    )
     found = {"Values": Grid(head, list(map(cells, every)), labels=1)}
     for title in ("Ratings", "Bots") if every[0].ratings else ("Bots",):
         parts = [(value_of(option, results), grids(results)[title]) for results in every]

@@ -1,4 +1,4 @@
-"""Reading rules and decks. This is the only home of lark and yaml."""
+"""Reading rules and decks. This is the only home of lark, openpyxl and yaml."""
 
 from tabletop.compiler.syntax.rulesets import read_ruleset, ruleset_from_texts
 

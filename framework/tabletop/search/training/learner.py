@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tabletop.compiler.ir import calls
 from tabletop.compiler.ir import nodes as ir
 from tabletop.search.choices import mixed_sites
-from tabletop.search.module import PlayoutModule
+from tabletop.search.module import PlayoutModule, patience
 from tabletop.search.policy.network import NARROW, WIDE, TrainedPolicy
 from tabletop.search.training.self_play import TALLIES, Tallies
 
@@ -18,8 +18,7 @@ _UPDATES = 9_000
 _SMALLEST_BATCH = 500_000  # of work
 _LESSON = 100_000_000  # of work: a small fraction of a second
 _SHORT_HAND = 4  # moves. In a longer one each move decides less, and so must be doubted less.
-_SPARE_MOVES = 100  # A hand drags if it is this much over twice the longest of untrained play.
-_IMPATIENCE = 0.25  # spreads that such a hand costs more, after each lesson that had one
+_IMPATIENCE = 0.25  # spreads more that a hand which drags costs, after each lesson with one
 _AVERAGED = 0.25  # The policy is an average of the weights over about this share of the lessons.
 
 
@@ -54,11 +53,11 @@ class Learner:
             NARROW: _EAGER,
             WIDE: _STEADY if mixed_sites(module.layout.program) else _EAGER,
         }
-        self._longest = self._lately_longest = 0
+        self._longest = 0
         self.done = 0.0  # a fraction
         self._randomise()
         self._measure()
-        self._patience = 2 * self._longest + _SPARE_MOVES
+        self._patience = patience(self._longest)
 
     def policy(self) -> TrainedPolicy:
         start = self._module.gradient.average
@@ -80,15 +79,16 @@ class Learner:
                 (gradient.doubt, doubt),
             ):
                 self._put(addresses[units], (last + (first - last) * left**3) * self._typical)
-        spent = self._practise(min(_LESSON, self._work // 20))
+        tallies = self._practise(min(_LESSON, self._work // 20))
+        [spent] = self._instance.read(self._network.work, 1)
         self.done = min(1.0, spent / max(1, self._work))
-        self._discourage_delay()
+        self._discourage_delay(tallies.longest)
         self._lessons += 1
         self._instance.call("average", round(1000 / (1 + _AVERAGED * (self._lessons - 1))))
 
-    def _discourage_delay(self) -> None:
+    def _discourage_delay(self, longest: int) -> None:
         """Where each of several rivals gains by going on, none would ever end the hand."""
-        if self._module.results.teams > 2 and self._lately_longest > self._patience:
+        if self._module.results.teams > 2 and longest > self._patience:
             self._move_cost += _IMPATIENCE * self._spread / self._patience
             self._put(self._module.results.move_cost, self._move_cost)
 
@@ -118,21 +118,21 @@ class Learner:
             self._spread = 0.0
             self._practise(_LESSON // 10)
 
-    def _practise(self, work: int) -> int:
+    def _practise(self, work: int) -> Tallies:
         self_play, instance = self._module.self_play, self._instance
         batch = max(_SMALLEST_BATCH, self._work // _UPDATES, 2 * self._network.size)
         until = instance.read(self._network.work, 1)[0] + work
         self._stream = instance.call("learn", self._stream, min(batch, work), until)
         tallies = Tallies(*TALLIES.unpack_from(instance.bytes, self_play.tallies))
         TALLIES.pack_into(instance.bytes, self_play.tallies, *[0] * len(tallies))
-        self._longest, self._lately_longest = max(self._longest, tallies.longest), tallies.longest
+        self._longest = max(self._longest, tallies.longest)
         if tallies.leads:
             latest = sqrt(tallies.squares / tallies.leads)
             self._spread = 0.8 * self._spread + 0.2 * latest if self._spread else latest
             self._put(self_play.scale, 1 / self._spread)
             self._typical = (tallies.roots / tallies.leads) ** 2 / latest
             self._brevity = min(1.0, _SHORT_HAND * tallies.plays / tallies.moves)
-        return instance.read(self._network.work, 1)[0]
+        return tallies
 
     def _put(self, address: int, number: float) -> None:
         self._instance.floats[address // 4] = number
