@@ -151,6 +151,7 @@ def test_a_game_that_cannot_be_played_out_is_refused(tmp_path, cli, monkeypatch,
     assert result.status == 1 and words in result.err
 
 
+@pytest.mark.slow
 def test_training_goes_on_only_while_it_helps(tmp_path, balance, monkeypatch):
     monkeypatch.setattr(study, "_FIRST_TRAINING", 0.001)
     monkeypatch.setattr(study, "_LAST_TRAINING", 0.4)

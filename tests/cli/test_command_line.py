@@ -212,3 +212,10 @@ def test_a_table_of_simple_bots_imports_nothing_heavy():
         "print(*{'wasmtime', 'prompt_toolkit', 'starlette', 'numpy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "\n"
+
+
+@pytest.mark.parametrize("name", ["balance", "print", "lsp"])
+def test_a_plugin_that_had_a_commands_name_keeps_it(cli, add_plugin, name):
+    plugin = add_plugin("commands", **{name: lambda words: print("mine", *words)})
+    assert cli(name, "hearts").out == "mine hearts\n"
+    assert plugin.failure is None

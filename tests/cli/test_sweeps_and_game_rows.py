@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 from dataclasses import replace
 
 import pytest
@@ -110,3 +111,10 @@ def test_the_deck_is_not_written_over(race, cli, tmp_path):
     (tmp_path / race).write_text(f'{RACE}deck "own"\n')
     assert "it is the deck" in cli("simulate", race, "--games", 9, "--csv", "decks/own.csv").err
     assert (tmp_path / "decks/own.csv").read_text() == "name\nace\n"
+
+
+def test_a_pipe_is_written_to_and_not_replaced(race, cli, tmp_path):
+    os.mkfifo(pipe := tmp_path / "a.csv")
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as reader:
+        cli("simulate", race, "--games", 3, "--csv", pipe)
+        assert len(reader.readlines()) == 4 and pipe.is_fifo()

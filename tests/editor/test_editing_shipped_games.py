@@ -5,7 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from random import Random
 
-from game_cases import for_each
+import pytest
+from game_cases import case
 from paths import SHIPPED_RULESETS
 
 from tabletop.compiler.resolve.scope import BUILT_IN_FUNCTIONS
@@ -26,7 +27,7 @@ def test_no_shipped_library_shows_a_mistake():
         assert mistakes.of_types(Analysis(library, Files({}))) == []
 
 
-@for_each(SHIPPED_RULESETS)
+@pytest.mark.parametrize("path", [case(p, slow=p.stem != "cribbage") for p in SHIPPED_RULESETS])
 def test_renamed_things_leave_a_sound_game(path, tmp_path):
     """Some at random, one after another. A missed mention would be a mistake in the end."""
     path = Path(shutil.copy(path, tmp_path / "mine.rules"))

@@ -107,10 +107,14 @@ def test_help_that_is_only_an_example_is_no_fix(editor, shop):
     assert "help: write" in mistake.message and editor.fixes(shop, mistake) == []
 
 
-def test_a_leak_is_shown_at_once_in_a_small_game_and_soon_in_a_large_one(editor, shop):
+def test_a_leak_is_shown_at_once_in_a_small_game(editor, shop):
     editor.write(shop, GAME.replace("count(p.hand)", "p.savings"))
     assert "which is hidden" in editor.mistakes(shop)[0].message
-    large = shop.with_name("farm.rules")
+
+
+@pytest.mark.slow
+def test_a_leak_in_a_large_game_follows(editor, tmp_path):
+    large = tmp_path / "farm.rules"
     text = (SHIPPED / "smallholding.rules").read_text(encoding="utf-8")
     editor.write(large, text.replace("{p} loses a point", "{p.hand} loses a point"))
     assert "which is hidden" in editor.mistakes(large, until=bool)[0].message

@@ -84,6 +84,7 @@ def test_the_level_is_typed_at_the_terminal(cli, duel_file, untrained):
     assert "The level is hard." in out and "Type level easy" in out
 
 
+@pytest.mark.slow
 def test_easy_is_well_above_random_and_well_below_normal():
     easy, normal = (f"search:level={level}:training=0.1" for level in ("easy", "normal"))
     for seats in ([easy, "random"] * 2, [f"{normal}:playouts=50", easy] * 2):

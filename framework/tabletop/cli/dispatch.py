@@ -15,6 +15,8 @@ from tabletop.diagnostics import did_you_mean
 from tabletop.wording import one_line
 
 _USAGE = "usage: tabletop [--no-plugins] COMMAND ..."
+# A plugin that is older than one of these commands may have its name, and keeps it.
+_YIELDED = {"balance", "print", "lsp"}
 _SWITCHES = {
     "--no-plugins": "Load only the bundled plugins",
     "--version": "Show the version",
@@ -59,7 +61,7 @@ def dispatch(commands: Mapping[str, str], given: Sequence[str] | None) -> int | 
         return None
 
     added = _load_plugins(commands, name, keep_output_clean="--json" in rest or name == "lsp")
-    if name in commands:
+    if name in commands and name not in added:
         return _run_built_in(name, commands[name], rest)
     if name in added:
         with plugin_code(f"the command `{name}`"):
@@ -77,7 +79,7 @@ def _load_plugins(
 ) -> dict[str, Callable[[list[str]], object]]:
     with contextlib.redirect_stdout(sys.stderr if keep_output_clean else sys.stdout):
         plugins = registry.current()
-    plugins.reserve("commands", [*commands, "help"])
+    plugins.reserve("commands", sorted({*commands, "help"} - _YIELDED))
     for plugin in plugins.plugins:
         if plugin.failure and command not in ("plugins", "uninstall"):
             warn(f"skipped the plugin {plugin.name}: {plugin.failure}")

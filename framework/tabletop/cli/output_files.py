@@ -22,7 +22,7 @@ def check_writable(path: Path, game: Game) -> None:
     """Before a long run, not after it."""
     if not path.parent.is_dir():
         raise TabletopError(f"cannot write {path}: there is no folder {path.parent}")
-    if path.is_dir() or not all(os.access(p, os.W_OK) for p in (path, path.parent) if p.exists()):
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
         raise TabletopError(f"cannot write {path}: it is a folder, or is read-only")
     deck = game.deck.place.source.name if game.deck else ""
     if path.exists() and os.path.exists(deck) and path.samefile(deck):
@@ -34,6 +34,9 @@ def replacing(path: Path) -> Iterator[Path]:
     """Gives a draft to write, which takes the file's place unless something is raised."""
     target = Path(os.path.realpath(path))
     try:
+        if path.exists() and not (path.is_file() and os.access(target.parent, os.W_OK)):
+            yield path  # a device or a pipe, or a file that can be changed but not replaced
+            return
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
             draft = Path(scratch, target.name)
             yield draft

@@ -42,9 +42,10 @@ def rate(moments: Moments) -> Estimate:
     weight = quantile * quantile / deals
     middle = (share + weight / 2) / (1 + weight)
     margin = quantile * sqrt((spread + weight / 4) / deals) / (1 + weight)
-    return Estimate(
-        share, min(share, max(0.0, middle - margin)), max(share, min(1.0, middle + margin))
-    )
+    # Shares that vary little would be drawn too far toward a half, so Student's is the least.
+    least = 0 if is_all_or_nothing else quantile * sqrt(_variance_of_mean(moments))
+    low, high = min(share - least, middle - margin), max(share + least, middle + margin)
+    return Estimate(share, max(0.0, low), min(1.0, high))
 
 
 def _variance_of_mean(m: Moments) -> float:

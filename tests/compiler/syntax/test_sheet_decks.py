@@ -6,6 +6,7 @@ import io
 import sys
 import unicodedata
 import zipfile
+from random import Random
 
 import openpyxl
 import pytest
@@ -294,3 +295,28 @@ def test_two_decks_of_one_name_are_not_passed_over_in_silence(guild, cli):
     assert "there is both a `decks/guild.csv` and" in cli("check", guild).err
     (guild.parent / "decks/guild.yaml").write_text("ranks: [a]")
     assert "`guild.csv` is not read" in cli("check", guild.parent / "decks/guild.yaml").out
+
+
+def test_one_word_may_be_a_name_and_stand_in_several_columns(guild):
+    rows = "name,kind,fast,rare\nCurse,curse,yes,no\nHex,curse,no,yes\nGold,coin,no,yes\nImp,coin"
+    (guild.parent / "decks/guild.csv").write_text(rows)
+    tests = ["c.kind is curse", "c.rank is curse", "c.rare is yes", "c.fast is not yes"]
+    digits = " + ".join(f"{10**n} * count(c for c in stock if {t})" for n, t in enumerate(tests))
+    head = GAME.partition("rules:")[0]
+    guild.write_text(f"{head}rules:\n    seat(0).score = {digits}\nhighest score wins")
+    assert tabletop.load(guild).start().scores[0] == 3212
+
+
+def test_no_garbled_sheet_crashes_the_reader():
+    random, text, read = Random(1), as_csv([[*ROWS[0], "suit", "code"], *ROWS[1:]]), 0
+    scraps = [*'",;\t\n#-._ 0１²ß♠', "name", "Total", "1e9", "none", "9" * 50, "#N/A", ",,a,7"]
+    for _ in range(1500):
+        parts = list(text)
+        for _ in range(random.randint(1, 5)):
+            at = random.randrange(len(parts))
+            parts[at : at + random.choice((0, 1, 8))] = random.choice(scraps)
+        try:
+            read += bool(sheet("".join(parts)).cards)
+        except RulesError as refused:
+            assert "(row " in str(refused)
+    assert read > 100

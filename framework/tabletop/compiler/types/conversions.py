@@ -73,6 +73,10 @@ def as_value(expr: typed.Expr) -> typed.Expr:
 def as_type(expr: typed.Expr, type: Type) -> typed.Expr:
     shape = known(expr)
     if not _fits(shape, type, expr.place):
+        # A deck may use one word for a card and for the values of several attributes.
+        is_word = isinstance(expr, typed.Constant) and type.kind == "word"
+        if is_word and expr.place.text in type.labels:
+            return typed.Constant(expr.place, Value(type), type.labels.index(expr.place.text))
         message = f"{describe_type(type)} is needed here, but this is {describe(shape)}"
         raise error(message, expr.place, advice.for_type(type, shape))
     if isinstance(shape, Value | Zone) and value_type(expr) == type:
