@@ -6,6 +6,7 @@ from statistics import quantiles
 from typing import Any
 
 from tabletop.balance.study import Study
+from tabletop.simulation import intervals
 from tabletop.simulation.intervals import Estimate
 
 Row = dict[str, Any]
@@ -31,7 +32,7 @@ def findings(study: Study) -> Row:
         if _is_too_strong(row, cards, 1 / sides if measure == "win_rate" else None):
             row["verdict"] = TOO_STRONG
     for row in moves:
-        if row["verdict"] == HELPS and row["chosen"] >= _NEARLY_ALWAYS:
+        if row["verdict"] == HELPS and row["chosen"]["rate"] >= _NEARLY_ALWAYS:
             row["verdict"] = ALWAYS_CHOSEN
     return {
         "game": game.name,
@@ -97,7 +98,7 @@ def _subjects(study: Study) -> tuple[list[Row], list[Row]]:
                 "verdict": _verdict(effect, missed, is_shunned=uses.x < _SELDOM * uses.n),
                 "experiment": kind,
                 "pairs": stuck.deals - stuck.x,
-                "chosen": None if kind == "dealt" else uses.x / uses.n,
+                "chosen": None if kind == "dealt" else _row("rate", intervals.rate(uses)),
                 "barred": _row("cost", missed),
             }
         )

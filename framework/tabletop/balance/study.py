@@ -95,9 +95,9 @@ def _train(
     table: Players, scale: float, effort: float, jobs: int, progress: Callable[[float], None]
 ) -> tuple[Players, int, Estimate, Measure]:
     """Trains afresh for longer and longer, until that no longer helps or the effort is spent."""
-    amounts = [_FIRST_TRAINING * min(1, effort)]
-    while amounts[-1] * _GROWTH < _LAST_TRAINING * effort * 1.01:
-        amounts.append(amounts[-1] * _GROWTH)
+    amounts = [_LAST_TRAINING * effort]
+    while amounts[0] / _GROWTH > 0.99 * _FIRST_TRAINING * min(1, effort):
+        amounts.insert(0, amounts[0] / _GROWTH)
     gain = Estimate()
     measure: Measure = "win_rate"
     for count, amount in enumerate(amounts, 1):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import ceil
 from typing import NamedTuple
 
 from tabletop.balance import findings as verdicts
@@ -63,8 +64,7 @@ def answers(found: Row) -> list[Answer]:
 def grid(found: Row, topic: str) -> Grid:
     def cells(row: Row) -> tuple[str, ...]:
         effect, low, high = (_signed(found, row[key]) for key in ("effect", "low", "high"))
-        chosen = "-" if row["chosen"] is None else f"{row['chosen']:.0%}"
-        return row["name"], row["verdict"], effect, f"{low} to {high}", chosen
+        return row["name"], row["verdict"], effect, f"{low} to {high}", _chosen(row["chosen"])
 
     head = topic[:-1].title(), "Verdict", "Effect", "95% interval", "Chosen"
     return Grid(head, list(map(cells, found[topic])), labels=2)
@@ -72,6 +72,13 @@ def grid(found: Row, topic: str) -> Grid:
 
 def estimate_in(row: Row, name: str) -> Estimate:
     return Estimate(row[name], row["low"], row["high"])
+
+
+def _chosen(chosen: Row | None) -> str:
+    if chosen is None or chosen["low"] is None:
+        return "-"
+    margin = max(chosen["high"] - chosen["rate"], chosen["rate"] - chosen["low"])
+    return f"{chosen['rate']:.0%} ±{ceil(100 * margin)}"
 
 
 def _signed(found: Row, effect: float) -> str:
@@ -149,8 +156,8 @@ def _leader(found: Row) -> Iterator[str]:
     yield f"The leader at half time goes on to win {in_words(wins, '.1%')} of the time."
     if leader["low"] <= even <= leader["high"]:
         yield "This shows no gain from leading."
-    if (share := leader["games"] / found["finished"]) < 0.8:
-        yield f"That is of the {leader['games']:,} games, or {share:.0%}, that had one leader then."
+    if leader["games"] < 0.8 * found["finished"]:
+        yield f"Only {leader['games']:,} of {found['finished']:,} games had one leader then."
 
 
 def _each(found: Row, topic: str) -> Iterator[str]:
