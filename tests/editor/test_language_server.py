@@ -285,6 +285,18 @@ def test_a_rename_that_would_break_the_game_is_refused(editor, shop, marked, nam
         editor.rename(shop, marked, name)
 
 
+def test_a_rename_never_edits_a_shipped_file(editor, shop):
+    library = shop.parent / "lib/tricks.rules"
+    library.write_text(text := (SHIPPED / "lib/tricks.rules").read_text(encoding="utf-8"))
+    shop.with_name("plain.rules").write_text('game "Plain"\nplayers 4\ndeck "french"\nuse tricks\n')
+    shop.with_name("whist.rules").write_text(
+        'game "Whist"\nplayers 4\ndeck "french"\nuse tricks\nuse trumps\n'
+    )
+    editor.write(library, text)
+    with pytest.raises(JsonRpcException, match=r"is in trumps\.rules, outside"):
+        editor.rename(library, "define str|ength(", "might")
+
+
 def test_a_rename_waits_for_a_faulty_line_that_has_the_name(editor, shop):
     editor.write(shop, GAME.replace("move stock to shelf", "move stock shelf"))
     with pytest.raises(JsonRpcException, match=r"shop\.rules:20"):

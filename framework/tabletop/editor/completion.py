@@ -23,6 +23,8 @@ from tabletop.folders import SHIPPED
 
 _OWNER = re.compile(r"(\w+)(\((?:[^()]|\([^()]*\))*\))?(?:\[[^\[\]]*\])*\.$")
 _CODE = re.compile(r'(?:[^"#]|"(?:[^"\\]|\\.)*")*')
+_PARAMETERS = re.compile(r"\w+ \w+\(([^)]*)")
+_BOUND = re.compile(r"(?:\bfor |^ +)(\w+)(?: in\b| = )", re.MULTILINE)  # by a loop, or by `=`
 _AFTER = {
     ("seen", "by"): ("all", "owner", "team", "others"),
     ("per",): ("player", "team"),
@@ -123,9 +125,8 @@ def _locals(analysis: Analysis, cursor: Place) -> dict[str, Thing | None]:
     """One that a faulty line brings in is known only by its name."""
     block, lines = _block(cursor), cursor.source.text.split("\n")
     text = "\n".join(lines[n - 1].partition("#")[0] for n in block)
-    written = re.findall(r"\w+", re.sub(r"(?s)^(?:\w+ \w+\(([^)]*))?.*", r"\1", text))
-    written += re.findall(r"\bfor (\w+) in\b", cursor.line_text)
-    written += re.findall(r"(?m)(?:\bfor |^ +)(\w+)(?: in | = )", text)
+    parameters = _PARAMETERS.match(text)
+    written = [*re.findall(r"\w+", parameters[1] if parameters else ""), *_BOUND.findall(text)]
     found: dict[str, Thing | None] = dict.fromkeys(written)
     for place, thing in analysis.names.mentions:
         if thing.kind == "local" and place.line in block and analysis.is_own(place):

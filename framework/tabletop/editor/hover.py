@@ -26,7 +26,7 @@ BUILT_IN = {
     "any": "Whether a test holds for some member: `any(c.pips > 9 for c in p.hand)`.",
     "bottom": "A card: the one at the bottom of a pile, or `none`.",
     "card_of": "The card of a rank and a suit, or `none`.",
-    "code": "A value as a move spells it, for a text.",
+    "code": "The code of a suit or a rank, or the initials of a word, for a text.",
     "count": "How many cards a set holds, or how many values there are.",
     "distinct": "One copy of each card of a set.",
     "first": "The first value: `first(q for q in players if q.hand)`.",

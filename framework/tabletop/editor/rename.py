@@ -24,10 +24,10 @@ def check_renamable(analysis: Analysis, thing: Thing) -> None:
         raise CannotRename(f"`{thing.name}` comes from the deck, so rename it there")
     if thing.kind == "file" or not declared:
         raise CannotRename(f"`{thing.name}` is not a name that these rules declare")
-    for place in declared:
-        if real(game_folder(Path(place.source.name))) != folder:
-            where = Path(place.source.name).name
-            raise CannotRename(f"`{thing.name}` is declared in {where}, outside this game's folder")
+    # A shipped library may call into the author's own copy of another.
+    for place in (*declared, *analysis.names.places_of(thing)):
+        if real(game_folder(file := Path(place.source.name))) != folder:
+            raise CannotRename(f"`{thing.name}` is in {file.name}, outside this game's folder")
     attributes = analysis.names.resolved.vocabulary.attributes.values()
     if analysis.names.attribute(thing.name) == thing and any(thing.name in of for of in attributes):
         raise CannotRename(f"the deck has an attribute `{thing.name}` too, so rename it by hand")
@@ -49,7 +49,8 @@ def renamed(analysis: Analysis, thing: Thing, name: str) -> list[Edit]:
         by_source.setdefault(edit.place.source, []).append(edit)
     texts = {Path(source.name): edited(source, own) for source, own in by_source.items()}
     files = Files({**analysis.files.texts, **texts})
-    for game in games:
+    for game, own in games.items():
+        check_renamable(game, own)
         _refuse_if_unread(game, thing)
         if _meanings(Analysis(game.path, files)) != _meanings(game):
             raise CannotRename(f"`{name}` would clash with another word in {game.path.name}")
