@@ -49,8 +49,7 @@ class RulesetCheck:
         for setting in settings:
             problems = self._compilations[setting].problems
             self.sizes.append(setting.players)
-            warnings = () if problems.errors else problems.warnings
-            for diagnostic in (*problems.errors, *problems.tolerated, *warnings):
+            for diagnostic in problems.to_report:
                 self._add(diagnostic, setting)
             if problems.is_past_limit:
                 return  # it would be as slow to find that again in every setting

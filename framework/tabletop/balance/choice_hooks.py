@@ -65,15 +65,13 @@ class ChoiceHooks:
         return code
 
     def _keep_rows(self, code: Function, tested: Value, if_of_it: Value) -> Value:
-        moves, kept = self._moves, code.temporary(0)
+        kept = code.temporary(0)
         with code.count(code.local("rows")) as row:
             is_of_it = code.temporary(0)
             with self._each_record(code, row) as record:
                 code.set(is_of_it, is_of_it | record.compare("eq", tested))
             with code.when(is_of_it.compare("eq", if_of_it)):
-                for cell in range(moves.cells):
-                    at = kept * (4 * moves.cells)
-                    code.store(moves.address + 4 * cell, at, moves.cell(row, cell), size=4)
+                self._moves.copy_row(code, row, kept)
                 code.set(kept, kept + 1)
         return kept
 

@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 from statistics import quantiles
-from typing import Any
 
 from tabletop.balance.study import Study
 from tabletop.simulation import intervals
 from tabletop.simulation.intervals import Estimate
-
-Row = dict[str, Any]
+from tabletop.simulation.results import Row
 
 TOO_STRONG, ALWAYS_CHOSEN, HELPS = "too strong", "always chosen", "helps"
 SHOWS_NOTHING, HURTS, NEVER_WORTH_IT = "shows nothing", "hurts", "never worth it"
@@ -86,9 +84,9 @@ def _subjects(study: Study) -> tuple[list[Row], list[Row]]:
     for number in study.tested:
         kind, name, _ = study.subjects[number]
         stuck, uses = sums.of("stuck", number), study.survey.of("uses", number)
-        if stuck.x > _MOST_STUCK * stuck.deals or stuck.deals - stuck.x < _FEWEST_PAIRS:
-            why = STUCK if stuck.x > _MOST_STUCK * stuck.deals else SELDOM
-            unmeasured.append({"name": name, "why": why})
+        pairs, is_stuck = stuck.deals - stuck.x, stuck.x > _MOST_STUCK * stuck.deals
+        if is_stuck or pairs < _FEWEST_PAIRS:
+            unmeasured.append({"name": name, "why": STUCK if is_stuck else SELDOM})
             continue
         effect, missed = (sums.difference((k, number), study.measure) for k in ("effect", "missed"))
         rows.append(
@@ -97,7 +95,7 @@ def _subjects(study: Study) -> tuple[list[Row], list[Row]]:
                 **_row("effect", effect),
                 "verdict": _verdict(effect, missed, is_shunned=uses.x < _SELDOM * uses.n),
                 "experiment": kind,
-                "pairs": stuck.deals - stuck.x,
+                "pairs": pairs,
                 "chosen": None if kind == "dealt" else _row("rate", intervals.rate(uses)),
                 "barred": _row("cost", missed),
             }

@@ -69,8 +69,8 @@ class Lab:
         for start, content in (network.start, weights), (network.start + module.to_second, second):
             instance.bytes[start : start + len(content)] = content
         instance.floats[network.noise // 4] = NOISE
-        self._put(network.cursor, network.tape)
-        self._put(module.emitter.most_work, -1)
+        instance.write(network.cursor, network.tape)
+        instance.write(module.emitter.most_work, -1)
 
     @property
     def work(self) -> int:
@@ -103,7 +103,7 @@ class Lab:
             (module.turns, 0),
             (module.last_mover, 0),
         ):
-            self._put(address, word)
+            self._instance.write(address, word)
         for start, size in (choices.records, choices.size), (deals.dealt, deals.size):
             memory[start : start + size] = bytes(size)
         streams = (seeds.derive(key, deal) for key in self._keys)
@@ -141,6 +141,3 @@ class Lab:
 
     def _get(self, address: int) -> int:
         return self._instance.words[address // 8]
-
-    def _put(self, address: int, word: int) -> None:
-        self._instance.words[address // 8] = (word + 2**63) % 2**64 - 2**63

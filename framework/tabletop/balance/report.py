@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tabletop.balance import findings, wording
-from tabletop.balance.findings import Row
 from tabletop.balance.study import Study
 from tabletop.simulation import charts, pages
+from tabletop.simulation.results import Row
 
 _TONES = {
     findings.TOO_STRONG: charts.ALARM,

@@ -22,7 +22,7 @@ Progress = Callable[[float, str], None]
 _FIRST_TRAINING, _LAST_TRAINING, _GROWTH = 1 / 16, 1, 4
 _WORK_A_MATCH, _WORK_TO_SURVEY, _WORK_TO_EXPERIMENT = 3e9, 12e9, 110e9
 
-_MOST_DEALS = 20_000  # of a survey, a match or a round, which give a rate to within 0.7%
+_MOST_DEALS = 20_000  # of a survey or a match, which give a rate to within 0.7%
 _ENOUGH_PAIRS = 10_000
 _RARE = 0.02
 _ROUNDS = 8  # The later half is spent on the cards that may yet come first or last.

@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Iterator
 
 from tabletop.balance import wording
-from tabletop.balance.findings import Row
+from tabletop.simulation.results import Row
 
 _NARROWEST_CHART, _WIDEST_CHART = 12, 40
 

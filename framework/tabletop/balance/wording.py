@@ -7,10 +7,10 @@ from math import ceil
 from typing import NamedTuple
 
 from tabletop.balance import findings as verdicts
-from tabletop.balance.findings import Row
 from tabletop.simulation.intervals import Estimate
-from tabletop.simulation.wording import Grid, edge, in_words
-from tabletop.wording import counted, plain_word
+from tabletop.simulation.results import Row
+from tabletop.simulation.wording import Grid, edge, in_words, options
+from tabletop.wording import counted
 
 _FEWEST_GAMES = 30
 _MOST_NAMED = 12
@@ -39,9 +39,12 @@ class Answer(NamedTuple):
 
 
 def setting(found: Row) -> list[str]:
-    options = ", ".join(f"{name}={plain_word(value)}" for name, value in found["options"].items())
-    parts = [counted(found["players"], "player"), *filter(None, [options]), f"seed {found['seed']}"]
-    sentences = [f"{', '.join(parts)}.", _training(found["training"])]
+    parts = [
+        counted(found["players"], "player"),
+        options(found["options"]),
+        f"seed {found['seed']}",
+    ]
+    sentences = [f"{', '.join(filter(None, parts))}.", _training(found["training"])]
     if stuck := found["games"] - found["finished"]:
         sentences.append(f"{stuck:,} of {found['games']:,} games did not end, and are left out.")
     return [*sentences, "Brackets give 95% intervals."]
@@ -170,7 +173,8 @@ def _each(found: Row, topic: str) -> Iterator[str]:
     else:
         for verdict, label in _VERDICTS.items():
             if names := [row["name"] for row in rows if row["verdict"] == verdict]:
-                yield f"{label}: {_listed(names[::-1] if 'Never' in label else names)}."
+                starkest_first = names[::-1] if verdict == verdicts.NEVER_WORTH_IT else names
+                yield f"{label}: {_listed(starkest_first)}."
         if not any(row["verdict"] in _VERDICTS for row in rows):
             yield f"No {topic[:-1]} stands out as either."
 

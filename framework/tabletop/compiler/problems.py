@@ -60,6 +60,11 @@ class Problems:
     def warnings(self) -> tuple[Diagnostic, ...]:
         return _in_order(self._warnings)
 
+    @property
+    def to_report(self) -> tuple[Diagnostic, ...]:
+        """Warnings wait until no error stops the game from loading."""
+        return *self.errors, *self.tolerated, *(() if self._errors else self.warnings)
+
     def add(self, *errors: Diagnostic) -> None:
         for error in errors:
             self.failures += 1

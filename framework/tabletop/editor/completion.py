@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tabletop import catalogue
-from tabletop.compiler.ir.types import Type
+from tabletop.compiler.ir.types import CARD, PLAYER, Type
 from tabletop.compiler.resolve.scope import BUILT_IN_FUNCTIONS
 from tabletop.compiler.syntax.decks import is_deck_file
 from tabletop.compiler.syntax.parser import may_follow
@@ -159,11 +159,11 @@ def _owner_types(analysis: Analysis, cursor: Place, before: str) -> list[Type]:
     is_attribute, is_indexed = before[: owner.start()].endswith("."), owner[0].endswith("].")
     attributes = known.resolved.vocabulary.attributes.get("card", {})
     if owner[2] and name == "seat":
-        return [OF_A_PLAYER["left"][1]]
+        return [PLAYER]
     if is_attribute and name in (*OF_A_PLAYER, "top", "bottom"):
-        return [OF_A_PLAYER[name][1] if name in OF_A_PLAYER else known.types["card"]]
+        return [OF_A_PLAYER[name][1] if name in OF_A_PLAYER else CARD]
     if holder := known.holders.get(name):
-        return [known.types["card"] if is_indexed and not holder.indexes else holder.type]
+        return [CARD if is_indexed and not holder.indexes else holder.type]
     if is_attribute:
         return [attributes[name].type] if name in attributes else []
     thing = Thing("function", name) if owner[2] else _locals(analysis, cursor).get(name)

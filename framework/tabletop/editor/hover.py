@@ -10,6 +10,7 @@ from tabletop.compiler.types.shapes import Holder, Zone, describe, describe_type
 from tabletop.diagnostics import Place
 from tabletop.editor.analysis import Analysis
 from tabletop.editor.names import Mention, Thing
+from tabletop.presentation.english import capitalised
 from tabletop.wording import counted, plain_word
 
 _SEEN_BY = {
@@ -127,7 +128,7 @@ def _of_card(card: Card, copies: int) -> str:
 
 
 def _sentence(words: str) -> str:
-    return f"{words[0].upper()}{words[1:]}."
+    return f"{capitalised(words)}."
 
 
 def _with_comment(place: Place) -> list[str]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tabletop.authoring.compilations import Compilations
 from tabletop.authoring.deck_check import deck_warnings
-from tabletop.compiler.pipeline import Compilation, compile_game
+from tabletop.compiler.pipeline import compile_game
 from tabletop.compiler.resolve.game import own_tests
 from tabletop.compiler.syntax import tree
 from tabletop.compiler.syntax.decks import is_deck_file
@@ -22,14 +22,15 @@ _SMALL_GAME = 100  # uses of names
 
 def of_types(analysis: Analysis) -> list[Diagnostic]:
     """Those of syntax, names and types, which are quick to find."""
-    return _placed(analysis, _found_in(analysis.compiled))
+    return _placed(analysis, analysis.compiled.problems.to_report)
 
 
 def found_quickly(analysis: Analysis) -> list[Diagnostic]:
     """In a small game there is time for the later stages too."""
     typed = analysis.compiled.typed
     if typed and sum(map(len, typed.symbols.values())) <= _SMALL_GAME:
-        return _placed(analysis, _found_in(compile_game(analysis.ruleset, {}, thorough=True)))
+        made = compile_game(analysis.ruleset, {}, thorough=True)
+        return _placed(analysis, made.problems.to_report)
     return of_types(analysis)
 
 
@@ -43,7 +44,7 @@ def of_all_kinds(path: Path, files: Files) -> list[Diagnostic]:
         return list(fault.diagnostics)
     ruleset = analysis.ruleset
     compilations = Compilations(ruleset)
-    found = _found_in(compilations.usual)
+    found = list(compilations.usual.problems.to_report)
     for test in () if is_library(path) else own_tests(ruleset):
         try:
             compilations.scenario(test)
@@ -52,11 +53,6 @@ def of_all_kinds(path: Path, files: Files) -> list[Diagnostic]:
     if ruleset.deck and not is_library(path):
         found += deck_warnings(ruleset.deck, [ruleset])
     return _placed(analysis, found)
-
-
-def _found_in(made: Compilation) -> list[Diagnostic]:
-    problems = made.problems
-    return [*problems.errors, *problems.tolerated, *(() if problems.errors else problems.warnings)]
 
 
 def _placed(analysis: Analysis, found: Iterable[Diagnostic]) -> list[Diagnostic]:

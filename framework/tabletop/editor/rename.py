@@ -25,8 +25,9 @@ def check_renamable(analysis: Analysis, thing: Thing) -> None:
     if thing.kind == "file" or not declared:
         raise CannotRename(f"`{thing.name}` is not a name that these rules declare")
     # A shipped library may call into the author's own copy of another.
-    for place in (*declared, *analysis.names.places_of(thing)):
-        if real(game_folder(file := Path(place.source.name))) != folder:
+    places = (*declared, *analysis.names.places_of(thing))
+    for file in map(Path, dict.fromkeys(place.source.name for place in places)):
+        if real(game_folder(file)) != folder:
             raise CannotRename(f"`{thing.name}` is in {file.name}, outside this game's folder")
     attributes = analysis.names.resolved.vocabulary.attributes.values()
     if analysis.names.attribute(thing.name) == thing and any(thing.name in of for of in attributes):

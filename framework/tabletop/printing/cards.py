@@ -6,6 +6,7 @@ from reportlab.lib import colors
 from reportlab.lib.utils import ImageReader
 from reportlab.pdfgen.canvas import Canvas
 
+from tabletop.presentation.english import capitalised
 from tabletop.presentation.model import Face
 from tabletop.printing import emblems
 from tabletop.printing.lettering import Box, Font, Fonts, fitted
@@ -63,7 +64,7 @@ class CardPainter:
         head, rest = _SAFE.split(34)
         canvas.roundRect(*head, 5, stroke=0, fill=1)
         canvas.setFillColor(colors.black if sum(ink.rgb()) > 2 else colors.white)
-        self._write(face.name[:1].upper() + face.name[1:], "name", fonts.bold, head.inset(3), 14)
+        self._write(capitalised(face.name), "name", fonts.bold, head.inset(3), 14)
         badges = [(face.suit.name, emblems.sign_of(face.suit))] if face.suit else []
         badges += face.printed
         rows = -(-len(badges) // _BADGES_A_ROW)

@@ -38,9 +38,7 @@ class Amounts:
             length = code.keep(self._end_of_run(code, first, rows, column) - first)
             step = code.temporary(0)
             with code.block() as done, code.loop() as again:
-                for cell in range(moves.cells):
-                    at = kept * (4 * moves.cells)
-                    code.store(moves.address + 4 * cell, at, moves.cell(first + step, cell), size=4)
+                moves.copy_row(code, first + step, kept)
                 code.store(self.origins, kept * 4, first + step, size=4)
                 code.set(kept, kept + 1)
                 code.jump(done, step.compare("eq", length - 1))

@@ -24,7 +24,7 @@ class PolicyTable:
     def games(self, seed: int, random_seats: Iterable[int]) -> CompiledGames:
         """Games that never leave WebAssembly."""
         instance, seats = self._instance(), sum(1 << seat for seat in random_seats)
-        instance.words[self._module.random_seats // 8] = (seats + 2**63) % 2**64 - 2**63
+        instance.write(self._module.random_seats, seats)
         return CompiledGames(self._module.whole_games, instance, seed)
 
     def follower(self) -> Follower:

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import multiprocessing
 import multiprocessing.connection
-import os
 import pickle
 import signal
-import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -17,6 +15,7 @@ from multiprocessing.synchronize import Barrier
 from typing import Any
 
 from tabletop.diagnostics import TabletopError
+from tabletop.parent_process import exit_with_parent
 from tabletop.simulation.job import Job
 from tabletop.simulation.runner import play_afar
 from tabletop.simulation.tally import Tally
@@ -71,14 +70,7 @@ def _unless_broken(function: Callable[..., Any], *arguments: object) -> Any:
 
 def _set_up(job: Job, stop: multiprocessing.connection.Connection, ready: Barrier) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears it, and stops this process
-    threading.Thread(target=_exit_on, args=(stop,), daemon=True).start()
+    exit_with_parent(stop)
     with suppress(TabletopError):  # the first chunk meets it again, and reports it
         play_afar(job, range(0))
     ready.wait()
-
-
-def _exit_on(stop: multiprocessing.connection.Connection) -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    multiprocessing.connection.wait([stop, parent.sentinel])
-    os._exit(0)

@@ -6,17 +6,18 @@ from collections.abc import Sequence
 
 from tabletop.simulation import charts, pages, wording
 from tabletop.simulation.batch import Batch
+from tabletop.simulation.results import Results
 
 _OF_POINTS = "Bars are 95% intervals. The dashed line is the average."
 
 
 def page(batch: Batch) -> str:
     results = batch.results()
-    facts = [("Options", wording.options(results) or "none"), *wording.facts(results)]
+    facts = [("Options", wording.options(results.options) or "none"), *wording.facts(results)]
     parts = [
         pages.remark(wording.setting(results, batch.game.lowest_wins)),
         *map(pages.lead, wording.edges(results, batch.has_dealer)),
-        *(_advantages(batch) if results.finished else ()),
+        *(_advantages(results, batch.has_dealer) if results.finished else ()),
         pages.facts(facts),
         *(pages.heading(name) + pages.table(grid) for name, grid in wording.grids(results).items()),
         *(_spreads(batch) if results.finished else [pages.remark("No game finished.")]),
@@ -39,10 +40,9 @@ def sweep_page(option: str, batches: Sequence[Batch]) -> str:
     return pages.page(game.title, "simulation", parts)
 
 
-def _advantages(batch: Batch) -> list[str]:
-    results = batch.results()
+def _advantages(results: Results, has_dealer: bool) -> list[str]:
     kinds = [("first player", "First", results.from_first)]
-    kinds += [("first dealer", "Dealer", results.from_dealer)] * batch.has_dealer
+    kinds += [("first dealer", "Dealer", results.from_dealer)] * has_dealer
     return [
         _chart(
             f"Advantage by seat from the {whom}",

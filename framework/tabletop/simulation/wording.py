@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tabletop import limits
@@ -40,8 +40,8 @@ def setting(results: Results, lowest_wins: bool) -> str:
     return f"{', '.join(parts)}. {'Low' if lowest_wins else 'High'} scores are good."
 
 
-def options(results: Results) -> str:
-    return ", ".join(f"{name}={plain_word(value)}" for name, value in results.options.items())
+def options(values: Mapping[str, object]) -> str:
+    return ", ".join(f"{name}={plain_word(value)}" for name, value in values.items())
 
 
 def edges(results: Results, has_dealer: bool) -> list[str]:

@@ -11,7 +11,7 @@ from tabletop.backends.wasm import sets
 from tabletop.backends.wasm.emitter import AnyOffer, Emitter
 from tabletop.backends.wasm.layout import MemoryLayout
 from tabletop.backends.wasm.sets import Words
-from tabletop.backends.wasm.wat import Operand, Value, load, select, value
+from tabletop.backends.wasm.wat import Function, Operand, Value, load, select, value
 from tabletop.compiler.ir import fold, walk
 from tabletop.compiler.ir import nodes as ir
 
@@ -26,6 +26,11 @@ class MoveList:
 
     def cell(self, row: Value, column: int) -> Value:
         return load(self.address + 4 * column, row * (4 * self.cells), size=4, signed=True)
+
+    def copy_row(self, code: Function, source: Value, target: Value) -> None:
+        for column in range(self.cells):
+            at = target * (4 * self.cells)
+            code.store(self.address + 4 * column, at, self.cell(source, column), size=4)
 
     def fill(self, emitter: Emitter, ask: ir.Ask) -> Value:
         """Lists every legal move, and gives their number."""

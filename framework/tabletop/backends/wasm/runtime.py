@@ -10,7 +10,7 @@ from wasmtime import _ffi
 
 from tabletop import limits
 from tabletop.backends.wasm.layout import MemoryLayout
-from tabletop.backends.wasm.wat import WORD, Function
+from tabletop.backends.wasm.wat import Function, as_signed
 from tabletop.diagnostics import TabletopError
 
 _LONGEST_OPTIMISED = 2_000_000  # characters of a function; Cranelift takes quadratic time beyond
@@ -77,12 +77,15 @@ class Instance:
         function, mailbox = self._exports[name], self.layout.mailbox // 8
         assert isinstance(function, wasmtime.Func)
         for place, argument in enumerate(arguments, mailbox):
-            self.words[place] = ((argument + 2**63) & WORD) - 2**63
+            self.words[place] = as_signed(argument)
         function(self._store)
         return self.words[mailbox]
 
     def read(self, address: int, count: int) -> list[int]:
         return self.words[address // 8 : address // 8 + count].tolist()
+
+    def write(self, address: int, word: int) -> None:
+        self.words[address // 8] = as_signed(word)
 
     def interrupt(self) -> None:
         """From any thread: makes every game, from now on, too long at its next choice."""

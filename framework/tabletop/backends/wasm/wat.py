@@ -78,10 +78,14 @@ class Value:
 Operand = Value | int
 
 
+def as_signed(word: int) -> int:
+    return ((word + 2**63) & WORD) - 2**63
+
+
 def value(operand: Operand) -> Value:
     if isinstance(operand, Value):
         return operand
-    signed = ((operand + 2**63) & WORD) - 2**63
+    signed = as_signed(operand)
     return Value(f"(i64.const {signed})", known=signed)
 
 

@@ -200,7 +200,7 @@ def _lines(batch: Batch) -> list[str]:
     results = batch.results()
     facts = wording.facts(results)
     if results.options:
-        facts.insert(0, ("Options", wording.options(results)))
+        facts.insert(0, ("Options", wording.options(results.options)))
     if results.games:
         rate = results.games / results.seconds
         speed = f"{rate:,.{0 if rate >= 100 else 2}f} games a second"

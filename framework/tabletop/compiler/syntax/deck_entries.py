@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from tabletop import limits
@@ -118,8 +118,7 @@ class EntryReader:
         bare_line = 0
         for key, value in mapping.entries:
             word = key.text.lower()
-            cutoff = 0.6 if word.startswith("copy") else 0.8
-            near = difflib.get_close_matches(word[:_LONGEST_WORD], settings, 1, cutoff)
+            near = nearest_setting(word, settings)
             entry.lost.update(near if word.isidentifier() else settings)
             # A stray comma leaves a key with no value, and the other half of the pair after it.
             is_other_half = key.place.line == bare_line
@@ -143,8 +142,7 @@ class EntryReader:
                 elif word in (*_SETTINGS, "rank", "suit"):
                     raise error(f"{what} has no `{word}`", key.place)
                 elif near:
-                    message = f"{quoted(key.text)} is too like `{near[0]}` to be an attribute"
-                    raise error(message, key.place, f"did you mean `{near[0]}`?")
+                    raise too_like(key, near[0])
                 else:
                     _refuse_other_word_for_face(key, value)
                     entry.attributes[key.text] = self._notes.attribute(key, scalar(key, value))
@@ -166,6 +164,17 @@ class EntryReader:
             entry.face[word] = _OF_A_FACE[word](value)
             if word == "image" and value.text:
                 self._notes.pictures.append(Scalar(value.place, entry.face[word]))
+
+
+def nearest_setting(word: str, settings: Iterable[str]) -> list[str]:
+    """The one that a key may be a slip for, if there is one."""
+    cutoff = 0.6 if word.startswith("copy") else 0.8
+    return difflib.get_close_matches(word[:_LONGEST_WORD], settings, 1, cutoff)
+
+
+def too_like(key: Scalar, setting: str) -> RulesError:
+    message = f"{quoted(key.text)} is too like `{setting}` to be an attribute"
+    return error(message, key.place, f"did you mean `{setting}`?")
 
 
 def _kind(value: Scalar) -> str:

@@ -8,7 +8,6 @@ from pathlib import Path, PurePath
 from tabletop.cards import Deck
 from tabletop.compiler.syntax.deck_entries import DeckNotes
 from tabletop.compiler.syntax.faults import in_order, noted
-from tabletop.compiler.syntax.sheets.cards import sheet_deck
 from tabletop.compiler.syntax.sources import read_source
 from tabletop.compiler.syntax.tokens import is_word
 from tabletop.compiler.syntax.yaml_decks import yaml_deck
@@ -47,7 +46,7 @@ def read_deck_with_notes(deck_name: str, source: Source) -> tuple[Deck, DeckNote
     notes = DeckNotes()
     is_sheet = PurePath(source.name).suffix.lower() in SHEET_SUFFIXES
     with noted(notes.faults):
-        deck = (sheet_deck if is_sheet else yaml_deck)(deck_name, source, notes)
+        deck = (_sheet_deck if is_sheet else yaml_deck)(deck_name, source, notes)
         if not notes.faults:
             return deck, notes
     # One entry makes a card in each suit, and each of those may have the same fault.
@@ -56,3 +55,10 @@ def read_deck_with_notes(deck_name: str, source: Source) -> tuple[Deck, DeckNote
     text = source.text.lower() if is_sheet else re.sub(r"(?<!\S)#.*", "", source.text)
     refusal.words = frozenset(filter(is_word, [*re.findall(r"\w+", text), *notes.words]))
     raise refusal
+
+
+def _sheet_deck(deck_name: str, source: Source, notes: DeckNotes) -> Deck:
+    """Most games have no sheet, and start sooner without its reader."""
+    from tabletop.compiler.syntax.sheets.cards import sheet_deck
+
+    return sheet_deck(deck_name, source, notes)

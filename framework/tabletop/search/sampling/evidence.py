@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from tabletop.backends.wasm.layout import MemoryLayout
+from tabletop.backends.wasm.wat import as_signed
 from tabletop.compiler.ir import nodes as ir
 from tabletop.compiler.ir.types import NONE, Variable
 from tabletop.engine.events import Event
@@ -149,7 +150,7 @@ class Witness:
         for face in faces:
             free = self._rules.copies[face] & ~cards
             cards |= free & -free
-        return [(word + 2**63) % 2**64 - 2**63 for word in self._layout.split(cards)]
+        return [as_signed(word) for word in self._layout.split(cards)]
 
     def _list_variables(self, seat: int | None) -> list[tuple[Variable, int]]:
         layout, sees = self._layout, self._rules.variables.seen_by(seat)

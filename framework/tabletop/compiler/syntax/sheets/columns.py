@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-import difflib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tabletop.compiler.syntax.deck_entries import DeckNotes, name, refuse_picture
+from tabletop.compiler.syntax.deck_entries import (
+    DeckNotes,
+    name,
+    nearest_setting,
+    refuse_picture,
+    too_like,
+)
 from tabletop.compiler.syntax.faults import noted
 from tabletop.compiler.syntax.sheets.rows import NAME_HEADINGS, Row, Sheet, heading_of
 from tabletop.compiler.syntax.sheets.values import LEAVE_IT_OUT, is_comment, is_number, is_prose
@@ -104,10 +109,8 @@ def _is_attribute(
         hint = "call the column something else, such as `level`"
         raise error("a card's `rank` comes from its name", key.place, hint)
     missing = [purpose for purpose in ("code", "copies") if purpose not in own]
-    cutoff = 0.6 if word.startswith("copy") else 0.8
-    if near := difflib.get_close_matches(word[:40], missing, 1, cutoff):
-        message = f"{quoted(key.text)} is too like `{near[0]}` to be an attribute"
-        raise error(message, key.place, f"did you mean `{near[0]}`?")
+    if near := nearest_setting(word, missing):
+        raise too_like(key, near[0])
     refuse_picture(key, cells[0].text)
     if any(map(is_prose, cells)) and not any(map(is_number, cells)):
         message = f"the column {quoted(key.text)} holds sentences, so the game leaves it out"
