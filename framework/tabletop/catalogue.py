@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,8 @@ from tabletop.diagnostics import TabletopError, did_you_mean, printable
 if TYPE_CHECKING:
     from tabletop.compiler.syntax.tree import Ruleset
     from tabletop.engine.game import Game
+
+NO_FAMILY = "Other games"
 
 
 def load(game: str | os.PathLike[str], options: Mapping[str, object] | None = None) -> Game:
@@ -41,6 +43,11 @@ def games() -> dict[str, Path]:
     for name, path in (folders.installed_games() | registry.current().everything("games")).items():
         found.setdefault(name, path)
     return found
+
+
+def family_order(families: Sequence[str]) -> list[str]:
+    """Given the family of each game, the order in which the families are listed."""
+    return sorted({*families}, key=lambda name: (name == NO_FAMILY, -families.count(name), name))
 
 
 def find(game: str | os.PathLike[str]) -> Path:

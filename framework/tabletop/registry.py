@@ -26,7 +26,7 @@ NO_PLUGINS = "TABLETOP_NO_PLUGINS"
 KINDS = {"bots": "bot", "games": "game", "frontends": "front end", "commands": "command"}
 _HOOKS = [f"register_{kind}" for kind in KINDS]
 # A plugin that is older than one of these bundled things may have its name, and keeps it.
-_YIELDED = {("bots", "policy")}
+_YIELDED = {("bots", "policy"), ("commands", "serve")}
 _NAME = re.compile(r"\w[\w-]*")
 
 # What a stranger's code can raise, short of the user's own Ctrl-C.

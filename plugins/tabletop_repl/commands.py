@@ -160,7 +160,7 @@ def _set_level(table: tabletop.Table, wanted: str) -> Reply:
         return refusal("No bot at this table has levels.")
     if wanted not in table.levels:
         now = f"The level is {table.level}." if table.level else "No level has been chosen."
-        if (progress := table.preparing) is not None:
+        if progress := table.preparing:
             now += f" The bots have done {progress:.0%} of their practice."
         return (refusal if wanted else note)(f"{now} Type level easy, level normal or level hard.")
     table.level = wanted

@@ -232,7 +232,7 @@ class _Repl:
             return "Enter returns to the table"
         advice = _WHEN_ASKED if frame.choice else _WHEN_WAITING
         progress = self._table.preparing
-        return advice if progress is None else f"{advice}   bots {progress:.0%}"
+        return f"{advice}   bots {progress:.0%}" if progress else advice
 
     def _draw(self, cells: int, rows: int) -> Block:
         if self._pager.is_open:

@@ -220,3 +220,32 @@ def test_a_fault_in_the_rules_leaves_the_table_as_it_was(duel_file):
     with pytest.raises(tabletop.RulesError, match="Broken"):
         step(table)
     assert views(table) == before
+
+
+def test_a_stand_in_moves_only_for_the_seat_that_it_is_given():
+    table = tabletop.Table(tabletop.load("goofspiel"), ["human", "human"], seed=1)
+    table.play_for(1, "random")
+    assert table.to_move == 0
+    table.play_for(0, "random")
+    table.play_for(0, "random")
+    assert table.to_move == 1
+    assert table.seats[0].is_human
+
+
+def test_playing_again_keeps_the_seats_and_leaves_the_last_save_whole(tmp_path):
+    first = tmp_path / "first.jsonl"
+    with tabletop.Table(tabletop.load("goofspiel"), ["human:Jo", "random"], 1, first) as table:
+        with pytest.raises(tabletop.IllegalMove, match="not over"):
+            table.play_again()
+        while not table.is_over:
+            table.play_for(table.to_move, "random")
+        seats, finished = table.seats, first.read_bytes()
+        table.play_again()
+        table.play(0, "bid 2")
+        table.play_bot()
+        second = table.save_path
+        assert (table.seats, second.parent, first.read_bytes()) == (seats, tmp_path, finished)
+    with tabletop.Table.resume(second) as again, tabletop.Table.resume(first) as earlier:
+        assert again.view(0) == table.view(0)
+        assert earlier.is_over
+        assert again.game is earlier.game

@@ -55,8 +55,8 @@ def at_a_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def run_session(table: Table, frontend: Frontend) -> None:
-    save = table.save_path
+def run_session(table: Table, frontend: Frontend, arguments: argparse.Namespace) -> None:
+    first_save = table.save_path
     with table:
         try:
             frontend(table)
@@ -67,11 +67,15 @@ def run_session(table: Table, frontend: Frontend) -> None:
         finally:
             for notice in table.take_notices():
                 warn(notice)
+        save = table.save_path or first_save  # A later game at this table has a save of its own.
     if save and not table.is_over:
         which = [] if newest_first()[:1] == [save] else [str(save)]
         if any(bots.is_file(seat.spec) for seat in table.seats):  # which no save may run
             seats = (f"human:{seat.name}" if seat.is_human else seat.spec for seat in table.seats)
             which += ["--seats", ",".join(seats)]
+        for flag in ("ui", "host", "port"):
+            if (value := getattr(arguments, flag)) is not None:
+                which += [f"--{flag}", str(value)]
         print("To go on with this game:", shlex.join(["tabletop", "resume", *which]))
 
 

@@ -153,6 +153,10 @@ class State:
         return "usual" if self.is_over else self._rules.program.choices[self._machine.site].kind
 
     @property
+    def _is_together(self) -> bool:
+        return not self.is_over and self._rules.program.choices[self._machine.site].together
+
+    @property
     def _can_only_pass(self) -> bool:
         """Whether this is a choice out of turn that a person need not be asked."""
         return self._kind == "out of turn" and self.legal_moves() == ["pass"]

@@ -17,6 +17,7 @@ from tabletop.engine.history.recording import Sampled
 from tabletop.engine.knowledge.memory import Memory
 from tabletop.engine.knowledge.redaction import UNKNOWN_SITE, knows_choice
 from tabletop.engine.moves.move import Move
+from tabletop.engine.rulebook import Machine
 from tabletop.engine.sampling.sampler import Sampler
 
 if TYPE_CHECKING:
@@ -106,6 +107,11 @@ class View:
         return tuple(reversed(picks))
 
     @property
+    def held(self) -> tuple[Move, ...]:
+        """The moves that this seat has made ahead of its turn, where its table allows that."""
+        return ()
+
+    @property
     def places(self) -> SeenZone | None:
         return None if self._sight.places is None else self._zone(self._sight.places)
 
@@ -160,9 +166,7 @@ class View:
 
     def sample(self, seed: int | None = None) -> State:
         """A possible state, made from this view alone. This seat's view of it equals this view."""
-        snapshot, machine = self._sampler.draw(Random(None if seed is None else index(seed)))
-        origin = Sampled(snapshot, {None: self._public, self.seat: self._memory})
-        return self.game._state(self._rules, origin, machine)
+        return self._state_in(*self._sampler.draw(Random(None if seed is None else index(seed))))
 
     def to_json(self) -> dict[str, Any]:
         content = {
@@ -203,6 +207,18 @@ class View:
     def __repr__(self) -> str:
         watcher = "a spectator" if self.seat is None else f"seat {self.seat}"
         return f"<View of {self.game.title} for {watcher}, {self._redacted.moves} moves made>"
+
+    @property
+    def _asked(self) -> View:
+        """The view that its legal moves belong to."""
+        return self
+
+    def _state_in(self, world: Snapshot, machine: Machine | None = None) -> State:
+        if machine is None:
+            machine = self._rules.machine()
+            machine.load(world)
+        origin = Sampled(world, {None: self._public, self.seat: self._memory})
+        return self.game._state(self._rules, origin, machine)
 
     @property
     def _site(self) -> int:

@@ -1,5 +1,6 @@
 """What every front end draws and says. Only the names here are public."""
 
+from tabletop.presentation.listing import Listing, Setting, listings
 from tabletop.presentation.model import (
     Amounts,
     Area,
@@ -34,6 +35,7 @@ __all__ = [
     "Frame",
     "Hint",
     "Line",
+    "Listing",
     "Offer",
     "Pause",
     "Player",
@@ -42,8 +44,10 @@ __all__ = [
     "Role",
     "Section",
     "Selection",
+    "Setting",
     "Spot",
     "SuitFace",
     "TableCard",
     "Text",
+    "listings",
 ]

@@ -262,7 +262,7 @@ class FrameMaker:
             self.frames.append(self._frame(pause, None))
         self._begin_frame()
 
-    def stop(self, winners: Sequence[int], is_new: bool) -> Frame:
+    def stop(self, winners: Sequence[int], numbered: int | None, is_new: bool) -> Frame:
         """The frame where the last turn stopped. One that is not new adds only remarks."""
         assert self._sight
         is_over, pause = self._sight.to_move < 0, None
@@ -271,7 +271,7 @@ class FrameMaker:
             pause = replace(self._ending, title=title, lines=tuple(self._reasons))
             if is_new:
                 self._say(Line("end", title))
-        frame = self._frame(pause, self._sight.places)
+        frame = self._frame(pause, numbered)
         self._begin_frame()
         to_move = None if is_over else self._sight.to_move
         return replace(frame, to_move=to_move, is_over=is_over, winners=tuple(winners))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from tabletop.cards import Card
 from tabletop.diagnostics import IllegalMove, printable
 from tabletop.engine.events import Event
+from tabletop.engine.knowledge.notes import Cue
 from tabletop.engine.view import View
 from tabletop.pictures import Picture
 from tabletop.presentation import selections
@@ -48,6 +49,7 @@ class Presenter:
     """For one seat or a spectator, and one thread at a time. It knows only what the views hold."""
 
     frame: Frame
+    _view: View
 
     def __init__(self, view: View, names: Sequence[str]) -> None:
         if isinstance(names, str) or len(names) != view.players:
@@ -69,7 +71,8 @@ class Presenter:
         if not self._leads_to(view):
             self._start(view)
             return [self.frame]
-        if (len(view._memory.turns), len(view.history)) == (self._turns, self._events):
+        counts = len(view._memory.turns), len(view.history)
+        if counts == (self._turns, self._events) and view.held == self._view.held:
             return []
         self._catch_up(view)
         frames, self._maker.frames = self._maker.frames, []
@@ -93,16 +96,28 @@ class Presenter:
                 self._hear_remarks(view)
             maker.play(turn)
         self._hear_remarks(view)
+        is_asked_afresh = bool(turns) or view.held != self._view.held
         self._view, self._turns, self._events = view, len(view._memory.turns), len(view.history)
-        frame = maker.stop(view.winners, is_new=bool(turns))
-        if turns:
-            self._picks = Picks(self._words, view)
-            self._stuck = stuck_copies(self._cx, view, frame.areas, self._picks.verbs)
-            if maker.picks:
-                self._choice = rest_of_selection(self._words, view, maker.picks, frame.areas)
-            else:
-                self._choice = choice_of(self._words, self._picks, view, frame.areas, maker.prompt)
+        frame = maker.stop(view.winners, view._asked._sight.places, is_new=bool(turns))
+        if is_asked_afresh:
+            self._offer(view, frame.areas)
         self.frame = replace(frame, areas=with_stuck(frame.areas, self._stuck), choice=self._choice)
+
+    def _offer(self, view: View, areas: Sequence[Area]) -> None:
+        asked, made, prompt = view._asked, self._maker.picks, self._maker.prompt
+        if asked is not view and asked.legal_moves():  # The frames have yet to come to it.
+            moves = [event for event in asked.history[self._events :] if event.kind == "move"]
+            made, prompt = moves[len(moves) - len(asked.selected) :], self._prompt_in(asked)
+        self._picks = Picks(self._words, asked)
+        self._stuck = stuck_copies(self._cx, asked, areas, self._picks.verbs)
+        if made:
+            self._choice = rest_of_selection(self._words, asked, made, areas)
+        else:
+            self._choice = choice_of(self._words, self._picks, asked, areas, prompt)
+
+    def _prompt_in(self, view: View) -> Text:
+        cues = [one for one in view._memory.turns[-1].shown if isinstance(one, Cue)]
+        return self._cx.text(cues[-1].wording if cues else None)
 
     def _hear_remarks(self, view: View) -> None:
         history, maker = view.history, self._maker
@@ -157,13 +172,13 @@ class Presenter:
 
     def hints(self, advice: Sequence[tuple[str, float]]) -> list[Hint]:
         unit = self.score_name.lower() or "points"
-        return hints_of(self._words, self._picks, self._view, advice, unit)
+        return hints_of(self._words, self._picks, self._view._asked, advice, unit)
 
     def refusal(self, what: Card | str, picks: Sequence[Pick] = ()) -> Text:
         """Why a card or a verb is not legal now, or a verb with these picks. Empty if it is."""
         if picks and isinstance(what, str) and what in self._picks.verbs:
-            return refusal_of_picks(self._cx, self._view, self._picks, what, picks)
-        return refusal_of(self._cx, self._view, what)
+            return refusal_of_picks(self._cx, self._view._asked, self._picks, what, picks)
+        return refusal_of(self._cx, self._view._asked, what)
 
     def selections_of(self, cards: Sequence[Pick]) -> list[Selection]:
         """Those that these cards or dice complete. One with a `prefix` is worded for them."""
@@ -191,7 +206,7 @@ class Presenter:
             table.play(seat, steps)
         else:
             verb = prefix.partition(" ")[0]
-            why = refusal_of_picks(self._cx, self._view, self._picks, verb, cards, prefix)
+            why = refusal_of_picks(self._cx, self._view._asked, self._picks, verb, cards, prefix)
             raise IllegalMove(str(why))
 
 

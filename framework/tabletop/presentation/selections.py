@@ -81,7 +81,7 @@ def play(table: Table, seat: int, selection: Selection, cards: Sequence[Card]) -
         move = table.view(seat).parse(selection.move)
         table.play(seat, move)
         left = list((Counter(cards) - Counter(arg for arg in move.args if arg in cards)).elements())
-    while left and (view := table.view(seat)).to_move == seat:
+    while left and (view := table.view(seat)).legal_moves():
         own = [m for m in view.legal_moves() if (m.verb, m.kinds) == (selection.then, ("card",))]
         if own and view.remaining > 1:
             return _play_several(table, seat, own[0].verb, left[: view.remaining])

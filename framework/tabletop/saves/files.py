@@ -95,11 +95,11 @@ def read(path: Path) -> SavedGame:
         return _read(file, path)
 
 
-def fresh_path(game: str) -> Path:
-    """A name in the saves folder that no other game has, even one started this same second."""
+def fresh_path(game: str, folder: Path) -> Path:
+    """A name that no other game has, even one started this same second."""
     stem = re.sub(r"\W+", "_", game)[:50] + time.strftime("-%Y%m%d-%H%M%S")
     names = (f"{stem}-{number}.jsonl" for number in itertools.count(os.getpid()))
-    paths = (folders.saves_folder() / name for name in names)
+    paths = (folder / name for name in names)
     return next(path for path in paths if not os.path.lexists(path))
 
 

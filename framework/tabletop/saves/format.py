@@ -10,6 +10,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 from tabletop import limits
 from tabletop.diagnostics import TabletopError, printable
@@ -132,10 +133,16 @@ def take_back(entries: list[Entry], moves: int) -> bool:
     return not moves
 
 
+# Saves of one game share it, since a card room may have hundreds open.
+_games: WeakValueDictionary[str, Game] = WeakValueDictionary()
+
+
 def game_of(saved: SavedGame) -> Game:
     """The game as it was saved, made without opening any other file."""
+    name, texts, options = saved.header.game, saved.header.texts, saved.header.options
+    key = json.dumps([name, dict(texts), dict(options)])
     try:
-        return game_from_texts(saved.header.game, saved.header.texts, saved.header.options)
+        return _games.get(key) or _games.setdefault(key, game_from_texts(name, texts, options))
     except TabletopError as fault:
         raise _damage(saved.name, 1, f"the rules in this save do not load\n{fault}") from fault
 

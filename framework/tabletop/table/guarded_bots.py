@@ -156,8 +156,9 @@ class Preparation:
     def _run(self, waiting: list[GuardedBot]) -> None:
         with self._one_at_a_time:
             for bot in waiting:
+                self.progress = 0.0
                 bot.prepare(self._game, self._players, self._note)
-                self.progress = None
+            self.progress = None
 
     def _note(self, fraction: float) -> None:
         self.progress = min(1.0, max(0.0, float(fraction)))

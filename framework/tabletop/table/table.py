@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections import defaultdict, deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -16,7 +16,7 @@ from tabletop.engine.game import Game, checked_seed
 from tabletop.engine.moves.move import Move
 from tabletop.engine.state import State
 from tabletop.engine.view import View
-from tabletop.saves.files import SaveFile
+from tabletop.saves.files import SaveFile, fresh_path
 from tabletop.saves.format import (
     LONGEST_EMOTE,
     Emoted,
@@ -31,17 +31,22 @@ from tabletop.saves.format import (
     play_through,
     take_back,
 )
-from tabletop.table.advice import is_whole, whole_advice
+from tabletop.table.advice import whole_advice
+from tabletop.table.autosave import Autosave
 from tabletop.table.guarded_bots import GuardedBot, Preparation, own_seed
+from tabletop.table.held_moves import HeldMoves
 from tabletop.table.levels import LEVELS, at_level, has_levels, shared_level
-from tabletop.table.seats import Seat, check_plain, is_from_python, seat_all
+from tabletop.table.moves_given import read_moves
+from tabletop.table.saved_seats import saved_seats
+from tabletop.table.seats import Seat, check_plain, seat_all
 from tabletop.wording import one_line
 
 
 class Table:
     """A game in progress with its seats, bots and save file. Any thread may call any method."""
 
-    _save: SaveFile | None
+    # Whether people may make a `together` choice ahead of their turns.
+    at_once = False
 
     def __init__(
         self,
@@ -51,15 +56,9 @@ class Table:
         save: str | os.PathLike[str] | None = None,
     ) -> None:
         seated = seat_all(seats)
-        seed = checked_seed(seed)
-        saved_seats = tuple(SavedSeat(seat.name, seat.spec) for seat in seated)
-        header = Header(game.name, game.options, saved_seats, seed, game.ruleset.texts)
-        state = game.start(len(seated), seed)
-        self._set_up(game, seated, seats, SavedGame(game.name, header), state)
-        if save is not None:
-            self._save = SaveFile.create(Path(save), header)
-        self._pass_for_people()
-        self._preparation.start(self._bots.values())
+        saved, state = _new_game(game, seated, seed)
+        self._set_up(game, seated, seats, saved, state)
+        self._begin(None if save is None else SaveFile.create(Path(save), saved.header))
 
     @classmethod
     def resume(cls, path: str | os.PathLike[str], seats: Sequence[object] | None = None) -> Self:
@@ -81,28 +80,11 @@ class Table:
             raise
         if saved.torn_line:
             table._notices.append("The save's last line was cut short. Every whole move is here.")
-        table._save = save
-        table._pass_for_people()
-        table._preparation.start(table._bots.values())
+        table._begin(save)
         return table
 
     def _seat_as_saved(self, game: Game, saved: SavedGame, state: State) -> None:
-        seats = tuple(Seat(*seat) for seat in saved.header.seats)
-        if isinstance(level := saved.level, str) and level in LEVELS:
-            seats = tuple(Seat(seat.name, at_level(seat.spec, level)) for seat in seats)
-        for seat in seats:
-            if bots.is_file(seat.spec):
-                raise SaveError(
-                    f"{saved.name}:1:1: {seat.name} was played by `{one_line(seat.spec)}`, a file,"
-                    " which a save may not run\n"
-                    "help: if you trust that file, seat it again with --seats"
-                )
-            if is_from_python(seat.spec):
-                raise SaveError(
-                    f"{saved.name}:1:1: {seat.name} was played by `{one_line(seat.spec)}`, a Python"
-                    " object, which a save does not hold\n"
-                    "help: pass it again to `Table.resume`, or seat others with --seats"
-                )
+        seats = saved_seats(saved)
         try:
             for seat in seats:
                 check_plain(seat.spec)
@@ -121,23 +103,34 @@ class Table:
     ) -> None:
         self.game = game
         self.seats = seats
-        self._saved = saved
-        self._state = state
+        self._entries = list(entries)
         self._lock = threading.RLock()
         self._version = 0  # changes with the position, so that stale thinking is thrown away
         self._notices: deque[str] = deque()
-        self._save = None
-        self._save_is_behind = False
-        self._unsaved_level: str | None = None
         self._people = [number for number, seat in enumerate(seats) if seat.is_human]
         self._object_locks: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
+        self._preparation = Preparation(game, len(seats))
+        self._take_up(saved, state)
+
+    def _take_up(self, saved: SavedGame, state: State) -> None:
+        """Sets all that belongs to one game, and not to the table."""
+        self._saved = saved
+        self._state = state
+        self._held = HeldMoves()
+        self._unsaved_level: str | None = None
         self._bots = {
             number: self._make_bot(seat, entry, number)
-            for number, (seat, entry) in enumerate(zip(seats, entries, strict=True))
+            for number, (seat, entry) in enumerate(zip(self.seats, self._entries, strict=True))
             if not seat.is_human
         }
         self._advisers: dict[int, GuardedBot | None] = {}
-        self._preparation = Preparation(game, len(seats))
+        self._stand_ins: dict[tuple[int, str], GuardedBot] = {}
+
+    def _begin(self, save: SaveFile | None) -> None:
+        self._save = Autosave(save, self._notices.append)
+        self._move_for_people()
+        self._save.write()
+        self._preparation.start(self._bots.values())
 
     def _make_bot(self, seat: Seat, entry: object, owner: object) -> GuardedBot:
         seed = own_seed(self._saved.header.seed, owner)
@@ -158,7 +151,7 @@ class Table:
 
     @property
     def save_path(self) -> Path | None:
-        return self._save.path if self._save else None
+        return self._save.path
 
     @property
     def preparing(self) -> float | None:
@@ -185,13 +178,26 @@ class Table:
             made = {n: self._make_bot(seats[n], seats[n].spec, n) for n in changed}
             for number in changed:
                 self._bots[number].dismiss()
+                self._entries[number] = seats[number].spec
             self._bots |= made
             self.seats, self._unsaved_level = seats, level
             self._preparation.start(made.values())
 
     def view(self, seat: int | None) -> View:
         with self._lock:
+            if seat is not None and self._may_choose_early(seat):
+                return self._held.view(self._state, seat)
             return self._state.view(seat)
+
+    def _may_choose_early(self, seat: int) -> bool:
+        """One person alone has only bots to wait for, and may undo."""
+        return self.at_once and seat in self._people and len(self._people) > 1
+
+    def _asking(self, seat: int) -> State | None:
+        """The game in which this seat is to move: the real one, or one that is a little ahead."""
+        if seat == self._state.to_move:
+            return self._state
+        return self._held.coming(self._state, seat) if self._may_choose_early(seat) else None
 
     def take_notices(self) -> list[str]:
         """Lines for the people at the table, each given once."""
@@ -201,9 +207,9 @@ class Table:
     def hint(self, seat: int) -> list[tuple[Move, float]]:
         """Moves with their estimated results, best first. Empty if no bot can advise this seat."""
         with self._lock:
-            if seat != self._state.to_move:
+            if not (asking := self._asking(seat)):
                 return []
-            state = self._state.clone()
+            state = asking.clone()
             if seat not in self._advisers:
                 self._advisers[seat] = self._find_adviser(seat)
             adviser = self._advisers[seat]
@@ -228,81 +234,92 @@ class Table:
         with self._lock:
             if self._state.is_over:
                 raise IllegalMove("The game is over.")
-            if seat != self._state.to_move:
+            if not (asking := self._asking(seat)):
                 raise IllegalMove("It is not your turn.")
             if seat not in self._people:
                 raise IllegalMove("A bot plays that seat.")
             parts = [move] if isinstance(move, str | Card) else move
             try:
-                moves = self._parse_all(seat, list(parts))
+                moves = read_moves(asking, seat, list(parts))
             except IllegalMove as refusal:
                 refusal.args = (refusal.describe([each.name for each in self.seats]),)
                 raise
-            for number, parsed in enumerate(moves):
-                self._apply(seat, parsed, joined=number > 0 or self._state._kind == "selecting")
-            self._pass_for_people()
-
-    def _parse_all(self, seat: int, parts: list[str | Card]) -> list[Move]:
-        if not parts:
-            raise IllegalMove("Give a move.")
-        view = self._state.view(seat)
-        texts = [part.code if isinstance(part, Card) else part for part in parts]
-        if view.remaining == 1 and all(isinstance(part, Card) for part in parts):
-            texts = [" ".join(texts)]
-        if len(texts) == 1 and (is_whole(texts[0]) or texts[0] not in view.legal_moves()):
-            return view.parse_whole(texts[0])
-        trial = self._state.clone() if len(texts) > 1 else self._state
-        moves = []
-        for text in texts[:-1]:
-            view = trial.view(seat)
-            moves.append(view.parse(text))
-            # Trying moves past the end of this choice would let a refusal tell of unseen cards.
-            if view.remaining <= 1 and not trial._is_pick(moves[-1]):
-                raise IllegalMove("That is more than this choice takes.")
-            trial.apply(moves[-1])
-        return [*moves, trial.view(seat).parse(texts[-1])]
+            if asking is not self._state:
+                self._held.hold(self._state, seat, moves)
+                return
+            try:
+                for number, parsed in enumerate(moves):
+                    self._apply(seat, parsed, joined=number > 0 or asking._kind == "selecting")
+                self._move_for_people()
+            finally:
+                self._save.write(to_disk=True)
 
     def play_bot(self) -> None:
         """Has the bot to move think and play. Does nothing unless a bot is to move.
 
         A selection is made whole, and a pass out of turn goes straight on to any bot asked next.
         """
-        while self._play_bot_once():
+        while self._play_bot_once(lambda seat: self._bots.get(seat)):
             pass
 
-    def _play_bot_once(self) -> bool:
+    def play_for(self, seat: int, bot: str) -> None:
+        """Has this bot make one move for a seat, a person's or a bot's, if that is to move."""
+        while self._play_bot_once(lambda n: self._stand_in(seat, bot) if n == seat else None):
+            pass
+
+    def _play_bot_once(self, bot_of: Callable[[int], GuardedBot | None]) -> bool:
         """Whether there is more to come that people would not see apart from it."""
         with self._lock:
             seat, version = self._state.to_move, self._version
-            if seat is None or seat not in self._bots:
+            if seat is None or not (bot := bot_of(seat)):
                 return False
             view, kind = self._state.view(seat), self._state._kind
-        move = self._bots[seat].choose(view)
+        move = bot.choose(view)
         with self._lock:
             if version != self._version:
                 return False
-            self._apply(seat, move)
-            self._pass_for_people()
+            try:
+                self._apply(seat, move)
+                self._move_for_people()
+            finally:
+                self._save.write()
             is_passed_on = move == "pass" and kind == self._state._kind == "out of turn"
             return self._state._kind == "selecting" or (
                 is_passed_on and len(self._state.view(seat).history) == len(view.history) + 1
             )
 
-    def _pass_for_people(self) -> None:
-        """Out of turn, a person who can only pass is not asked."""
+    def _stand_in(self, seat: int, spec: str) -> GuardedBot:
+        """Each seat has its own, as with advisers."""
+        if (seat, spec) not in self._stand_ins:
+            bot = self._make_bot(Seat(self.seats[seat].name, spec), spec, f"stand-in {seat}")
+            self._stand_ins[seat, spec] = bot
+            self._preparation.start([bot])
+        return self._stand_ins[seat, spec]
+
+    def _move_for_people(self) -> None:
+        """Makes the moves that are held. Out of turn, a person who can only pass is not asked."""
         state = self._state
-        while state._can_only_pass and state.to_move is not None and state.to_move in self._people:
-            self._apply(state.to_move, state.legal_moves()[0], joined=True)
+        while (seat := state.to_move) is not None and seat in self._people:
+            if answer := self._held.take(seat):
+                self._apply(seat, answer.move, joined=answer.joined)
+            elif state._can_only_pass:
+                self._apply(seat, state.legal_moves()[0], joined=True)
+            else:
+                return
 
     def _apply(self, seat: int, move: Move, joined: bool = False) -> None:
         self._version += 1
         self._state.apply(move)
-        played = Played(seat, str(move), joined, self._state.is_over, level=self._unsaved_level)
+        self._held.review(self._state)
+        self._log(Played(seat, str(move), joined, self._state.is_over, level=self._unsaved_level))
         self._unsaved_level = None
-        self._log(played, seat in self._people)
         for number, bot in self._bots.items():
             if bot.has("react") and (text := bot.react(self._state.view(number))):
                 self.emote(number, text)
+
+    def _log(self, entry: Entry) -> None:
+        self._saved.entries.append(entry)
+        self._save.add(entry)
 
     def emote(self, seat: int, text: str) -> None:
         """Table talk, cut to one printable line."""
@@ -312,6 +329,7 @@ class Table:
             with self._lock:
                 self._state.emote(seat, line)
                 self._log(Emoted(seat, line))
+                self._save.write()
 
     @property
     def can_undo(self) -> bool:
@@ -330,7 +348,8 @@ class Table:
             take_back(entries, moves)
             earlier = SavedGame(self._saved.name, self._saved.header, entries)
             self._saved, self._state = earlier, play_through(earlier, self.game)
-            self._write(Undone(moves), to_disk=True)
+            self._save.add(Undone(moves))
+            self._save.write(to_disk=True)
 
     def _moves_to_undo(self) -> int:
         moves = (entry for entry in reversed(self._saved.entries) if isinstance(entry, Played))
@@ -339,48 +358,39 @@ class Table:
                 return count
         return 0
 
-    # Saving
+    # Ending
 
-    def _log(self, entry: Entry, to_disk: bool = False) -> None:
-        self._saved.entries.append(entry)
-        self._write(entry, to_disk)
-
-    def _write(self, item: Entry | Undone, to_disk: bool) -> None:
-        if self._save is None:
-            return
-        self._save.append(item)
-        try:
-            self._save.flush(to_disk)
-        except OSError as fault:
-            if not self._save_is_behind:
-                self._notices.append(
-                    f"The game cannot be saved just now: {fault.strerror}. Play on: each move "
-                    "tries again, and the save catches up once there is room."
-                )
-            self._save_is_behind = True
-        else:
-            if self._save_is_behind:
-                self._notices.append("The save has caught up.")
-            self._save_is_behind = False
+    def play_again(self) -> None:
+        """Once the game is over, deals another. Its save is a new file beside the last one."""
+        with self._lock:
+            if not self._state.is_over:
+                raise IllegalMove("This game is not over yet.")
+            saved, state = _new_game(self.game, self.seats, None)
+            save = None
+            if last := self._save.path:
+                save = SaveFile.create(fresh_path(self.game.name, last.parent), saved.header)
+            self.close()
+            self._version += 1
+            self._take_up(saved, state)
+            self._begin(save)
 
     def close(self) -> None:
         """Lets go of the save file. Raises `TabletopError` if it still lacks the latest moves."""
         with self._lock:
-            save, self._save = self._save, None
-            if save is None:
-                return
-            try:
-                save.flush(to_disk=True)
-            except OSError as fault:
-                raise SaveError(
-                    f"the latest moves could not be written to {save.path}: {fault.strerror}\n"
-                    "note: every move before those is safe there"
-                ) from fault
-            finally:
-                save.close()
+            helpers = [*self._advisers.values(), *self._stand_ins.values()]
+            for bot in filter(None, [*self._bots.values(), *helpers]):
+                bot.dismiss()
+            self._save.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def _new_game(game: Game, seats: Sequence[Seat], seed: int | None) -> tuple[SavedGame, State]:
+    seed = checked_seed(seed)
+    named = tuple(SavedSeat(seat.name, seat.spec) for seat in seats)
+    header = Header(game.name, game.options, named, seed, game.ruleset.texts)
+    return SavedGame(game.name, header), game.start(len(seats), seed)

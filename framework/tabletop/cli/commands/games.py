@@ -14,8 +14,6 @@ from tabletop.compiler.resolve.outline import read_outline
 from tabletop.diagnostics import TabletopError, printable
 from tabletop.wording import runs_of
 
-_OTHERS = "Other games"
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON, with each game's options")
@@ -28,12 +26,13 @@ def run(arguments: argparse.Namespace) -> None:
         return
     families: dict[str, list[tuple[str, str, str]]] = {}
     for game in games:
-        families.setdefault(printable(game.get("family") or _OTHERS), []).append(_row(game))
+        family = printable(game.get("family") or catalogue.NO_FAMILY)
+        families.setdefault(family, []).append(_row(game))
     heading = ("Game", "Players", "")
     rows = [heading, *(row for own in families.values() for row in own)]
     widths = [max(len(row[column]) for row in rows) for column in (0, 1)]
     _print_row(heading, widths)
-    for family in sorted(families, key=lambda name: (name == _OTHERS, -len(families[name]), name)):
+    for family in catalogue.family_order([name for name, own in families.items() for _ in own]):
         print(f"\n{family}")
         for row in families[family]:
             _print_row(row, widths)

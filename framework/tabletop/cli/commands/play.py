@@ -7,6 +7,7 @@ from tabletop.cli.arguments import add_game_arguments, load_game, players_wanted
 from tabletop.cli.exits import UsageError, warn
 from tabletop.cli.session import SEATS_HELP, add_frontend_arguments, choose_frontend, run_session
 from tabletop.engine.game import Game
+from tabletop.folders import saves_folder
 from tabletop.presentation.declared import Declared
 from tabletop.saves.files import fresh_path
 from tabletop.saves.format import SaveError
@@ -39,11 +40,11 @@ def run(arguments: argparse.Namespace) -> None:
         table = Table(game, seats, arguments.seed, arguments.save)
     else:
         try:
-            table = Table(game, seats, arguments.seed, fresh_path(game.name))
+            table = Table(game, seats, arguments.seed, fresh_path(game.name, saves_folder()))
         except SaveError as fault:
             warn(f"this game will not be saved: {fault}")
             table = Table(game, seats, arguments.seed)
-    run_session(table, frontend)
+    run_session(table, frontend, arguments)
 
 
 def fill_seats(

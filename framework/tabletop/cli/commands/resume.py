@@ -32,7 +32,7 @@ def run(arguments: argparse.Namespace) -> None:
     path = arguments.file or _latest_unfinished()
     table = Table.resume(path, arguments.seats and _all_seats(path, arguments.seats))
     warn_of_leaks(table.game)
-    run_session(table, frontend)
+    run_session(table, frontend, arguments)
 
 
 def _all_seats(path: Path, listed: list[str]) -> list[str]:

@@ -465,6 +465,7 @@ class Ask:
     moves_vary: bool = False  # how many moves are legal may depend on a secret
     leaks: bool = False  # the legal moves or a refusal may depend on what the chooser does not see
     kind: AskKind = "usual"
+    together: bool = False  # whether it is in a `together for` loop
 
     @property
     def hides_verb(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from tabletop import limits
 from tabletop.compiler.ir import fold, marks
@@ -63,8 +64,8 @@ class _Choice:
             out.fault(too_long, place),
         )
         if verbs:
-            secret = self.is_secret
-            out.emit(ir.Ask(-1, self.player, verbs, secret, remaining, place, *faults, kind=kind))
+            ask = ir.Ask(-1, self.player, verbs, self.is_secret, remaining, place, *faults)
+            out.emit(replace(ask, kind=kind, together=self.cx.frame.together))
 
     def _alternative(self, node: typed.Alternative) -> ir.Alternative:
         cx, sets_locals = self.cx, assignments(node.restrictions)
