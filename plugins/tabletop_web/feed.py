@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import tabletop
-from tabletop import Card, IllegalMove
+from tabletop import Card, Event, IllegalMove, View
 from tabletop.presentation import EMOTES, Area, Frame, Presenter, Text
 from tabletop_web.encoding import Encoder
 
@@ -16,16 +16,26 @@ Message = dict[str, Any]
 _LINES_ON_ARRIVAL = 200
 
 
-class Feed:
-    """Remembers what its browser has, so that nothing is sent twice. An undo needs a new one."""
+def moves_by(view: View) -> int:
+    """How many moves its own seat has made."""
+    return _count(view.history, "move", view.seat)
 
-    def __init__(self, table: tabletop.Table, seat: int | None, undos: int = 0) -> None:
-        self._table, self._seat, self._undos = table, seat, undos
+
+def _count(events: Iterable[Event], kind: str, seat: int | None) -> int:
+    return sum(event.kind == kind and event.seat == seat for event in events)
+
+
+class Feed:
+    """Remembers what its browser has, so that nothing is sent twice. A rewind needs a new one."""
+
+    def __init__(self, table: tabletop.Table, seat: int | None, rewinds: int = 0) -> None:
+        self._table, self._seat, self._rewinds = table, seat, rewinds
         self._view = table.view(seat)
         self._presenter = Presenter(self._view, [sitter.name for sitter in table.seats])
         self._encoder = Encoder(self._presenter.face)
         self._has_begun = False
-        self._moves = sum(event.kind == "move" for event in self._view.history)
+        self._moves = self._own_moves = self._own_remarks = 0
+        self._count_in(self._view.history)
         self._areas: tuple[Area, ...] = ()
         self._last_trick: Area | None = None
         self._hands = len(self._presenter.totals) - 1
@@ -33,7 +43,31 @@ class Feed:
     @property
     def turn(self) -> list[int]:
         """Names this point in the game, so that a repeated or late move can be told."""
-        return [self._undos, self._moves]
+        return [self._rewinds, self._moves]
+
+    @property
+    def made(self) -> int:
+        """Names this seat's next choice, even while others move around it."""
+        return self._own_moves + len(self._view.held)
+
+    @property
+    def said(self) -> list[int]:
+        """Names this seat's next remark."""
+        return [self._rewinds, self._own_remarks]
+
+    @property
+    def is_asked(self) -> bool:
+        return self._presenter.frame.choice is not None
+
+    def is_at(self, turn: object, made: object) -> bool:
+        if made is None:
+            return turn == self.turn
+        return isinstance(turn, list) and turn[:1] == [self._rewinds] and made == self.made
+
+    def _count_in(self, events: Sequence[Event]) -> None:
+        self._moves += sum(event.kind == "move" for event in events)
+        self._own_moves += _count(events, "move", self._seat)
+        self._own_remarks += _count(events, "emote", self._seat)
 
     def welcome(self) -> Message:
         presenter, game = self._presenter, self._table.game
@@ -57,16 +91,18 @@ class Feed:
         """All that has happened since the last call, if anything has."""
         before, self._view = self._view, self._table.view(self._seat)
         events = self._view.history[len(before.history) :]
-        if self._has_begun and not events:
+        is_same_choice = self._view.held == before.held
+        if self._has_begun and not events and is_same_choice:
             return None
-        self._moves += sum(event.kind == "move" for event in events)
+        self._count_in(events)
         frames, encode = self._presenter.advance(self._view), self._encoder.encode
-        news: Message = {"turn": self.turn, "afresh": not self._has_begun}
+        news: Message = {"turn": self.turn, "made": self.made, "said": self.said}
+        news["afresh"] = not self._has_begun
         if not self._has_begun:
             self._hands = len(self._presenter.totals) - 1
             news["log"] = encode(list(self._presenter.log[-_LINES_ON_ARRIVAL:]))
             news["moments"] = self._moments([self._presenter.frame])
-        elif all(event.kind == "emote" for event in events):
+        elif is_same_choice and all(event.kind == "emote" for event in events):
             news["talk"] = encode([line for frame in frames for line in frame.lines])
         else:
             news["moments"] = self._moments(frames)
@@ -132,6 +168,9 @@ class Feed:
     def _moments(self, frames: Sequence[Frame]) -> list[Message]:
         moments = [self._moment(frame) for frame in frames]
         moments[-1]["choice"] = self._legal_moves()
+        if held := self._view.held:
+            cards = [arg for move in held for arg in move.args if isinstance(arg, Card)]
+            moments[-1]["held"] = self._encoder.encode(cards)
         if self._last_trick != self._presenter.last_trick:
             self._last_trick = self._presenter.last_trick
             moments[-1]["last_trick"] = self._encoder.encode(self._last_trick)

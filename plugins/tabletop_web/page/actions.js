@@ -17,18 +17,23 @@ function submit(question, label, type, fields) {
   const send = () => {
     if (!picker || picker !== openPicker()) return;
     // The table is left as it is until the answer comes, so that cards fly from where they were.
-    state.isSending = page.send(type, { turn: state.turn, ...fields });
+    const { turn, made } = state;
+    state.isSending = page.order(type, () => ({ turn, made, ...fields }));
     if (state.isSending) document.body.dataset.turn = "";
   };
   if (question.length) askFirst(question, label, send);
   else send();
 }
 
+/** Asks what the selected cards or dice make, if only the table can say. */
+export function weigh() {
+  if (state.picker?.isUnweighed) page.ask("weigh", { picks: state.picker.picks });
+}
+
 /** @param {Outcome} outcome */
 function follow(outcome) {
   if (!outcome) {
-    const { picker, turn } = state;
-    if (picker?.isUnweighed) page.send("weigh", { turn, picks: picker.picks });
+    weigh();
     state.notice = [];
     page.redraw();
     if (state.picker?.path.length) speak(aloud(state.picker.choice.prompt));
@@ -36,7 +41,7 @@ function follow(outcome) {
     const { question, label, move } = outcome.play;
     submit(question, label, "move", { moves: [move] });
   } else if ("confirm" in outcome) confirm(outcome.confirm);
-  else if ("why" in outcome) page.send("why", { turn: state.turn, ...outcome.why });
+  else if ("why" in outcome) page.ask("why", outcome.why);
   else notify([outcome.say]);
 }
 

@@ -7,9 +7,11 @@
 
 import { cancel, confirm, doubt, pressCard, take } from "./actions.js";
 import { amountForm } from "./amounts.js";
+import { canBeReplaced, hasStandIn, setStandIn } from "./company.js";
 import { all, byId, el, fill } from "./dom.js";
 import { spills } from "./fitting.js";
 import { buttonsAcross } from "./geometry.js";
+import { isNextGameWaiting, playAgain } from "./next_game.js";
 import { showScores } from "./pages.js";
 import { isLegal, verbOf } from "./picker.js";
 import { page, state } from "./state.js";
@@ -25,6 +27,10 @@ const action = (name, attributes, ...label) =>
 
 /** @param {string} label @param {() => void} onclick */
 const quiet = (label, onclick) => el("button.quiet", { "data-control": label, onclick }, label);
+
+/** @param {number} seat @param {boolean} on @param {string} label */
+const standInButton = (seat, on, label) =>
+  action(`stand-in ${on}`, { onclick: () => setStandIn(seat, on) }, label);
 
 /** @param {Shape} shape */
 export function drawBar(shape) {
@@ -42,13 +48,22 @@ export function drawBar(shape) {
     buttons = choiceButtons(picker);
     aside = picker.hasBegun && quiet("Cancel", cancel);
   } else if (frame.is_over) {
-    prompt = ["The game is over."];
+    prompt = [isNextGameWaiting() ? "The next game has been dealt." : "The game is over."];
     buttons = [action("sheet", { onclick: showScores }, "Score sheet")];
+    if (game.seat !== null) buttons.push(action("again", { onclick: playAgain }, "Play again"));
+    aside = game.watching && quiet("Lobby", () => location.assign("/"));
   } else if (frame.pause) {
     buttons = [action("go on", { onclick: page.goOn }, "Go on")];
+  } else if (game.seat !== null && hasStandIn(game.seat)) {
+    prompt = ["A bot is playing for you."];
+    buttons = [standInButton(game.seat, false, "I am back")];
   } else if (isBehind) aside = quiet("Skip ahead", page.skip);
-  else if (frame.to_move !== null && frame.to_move !== game.seat)
-    prompt = [`Waiting for ${nameOf(frame.to_move)}…`];
+  else if (frame.to_move !== null && frame.to_move !== game.seat) {
+    const name = nameOf(frame.to_move);
+    prompt = [frame.held && "You have chosen. ", `Waiting for ${name}…`];
+    if (canBeReplaced(frame.to_move))
+      buttons = [standInButton(frame.to_move, true, `Let a bot play for ${name}`)];
+  }
   fill(byId("prompt"), el("span", prompt)).classList.toggle("yours", picker !== null);
   fill(byId("aside"), aside);
   const cells = buttons.length + (picker && isSelecting(picker) ? CONFIRMING_CELLS - 1 : 0);

@@ -8,6 +8,7 @@ import { shapeOf } from "./geometry.js";
 import { keepingFocus } from "./keyboard.js";
 import { drawResult } from "./result.js";
 import { hasScores, state } from "./state.js";
+import { drawTabSign } from "./tab_sign.js";
 import { drawTable } from "./table.js";
 import { drawCaption } from "./telling.js";
 
@@ -27,7 +28,7 @@ export const redrawBar = () => keepingFocus(false, () => drawBar(currentShape())
 
 export function redraw() {
   if (!hasTable()) return;
-  const { frame, picker, game } = state;
+  const { frame, picker } = state;
   const { dataset } = document.body;
   const step = picker?.choice ?? frame;
   const isNewStep = step !== drawnStep;
@@ -59,7 +60,7 @@ export function redraw() {
   byId("undo").ariaDisabled = String(!state.canUndo);
   if (frame.areas.some((area) => area.role === "trick")) byId("last").hidden = false;
   byId("last").ariaDisabled = String(!state.lastTrick);
-  document.title = `${picker ? "Your turn · " : ""}${game.title}`;
+  drawTabSign();
   dataset.turn = picker && !state.isSending ? state.turn.join() : "";
   byId("bar").ariaBusy = String(Boolean(picker?.isUnweighed));
   dataset.waiting = frame.is_over ? "over" : frame.pause ? "pause" : "";

@@ -35,12 +35,18 @@ export function drawHand(area) {
   const { card, rows, pitch, places } = layout;
   const isArc =
     rows === 1 && !isLabelled && deck === "plain" && document.body.dataset.shape === "wide";
+  const held = [...(state.frame.held ?? [])];
   const slots = cards.map((one, n) => {
     const { x, y, bare, row } = places[n];
     const angle = isArc ? (n - (cards.length - 1) / 2) * Math.min(2, WIDEST_ARC / cards.length) : 0;
     const height = row === rows - 1 ? card * TALLNESS : pitch;
     const lengths = { x, y, bare, height, drop: angle * angle * 0.22 - (isArc ? 4 : 0) };
     const node = slot(spot, one, true);
+    if (one.card !== null && held.includes(one.card)) {
+      held.splice(held.indexOf(one.card), 1);
+      node.classList.add("given");
+      node.setAttribute("aria-description", "chosen");
+    }
     for (const [name, value] of Object.entries(lengths))
       node.style.setProperty(`--${name}`, `${value}px`);
     node.style.setProperty("--angle", `${angle}deg`);

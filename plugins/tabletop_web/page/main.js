@@ -1,9 +1,10 @@
 // Takes the table's messages into the state, and joins the other modules together.
 
-/** @import { Frame, Hint, Message, Update, Welcome } from "./model.js" */
+/** @import { Frame, Hint, Message, Status, Update, Welcome } from "./model.js" */
 
-import { hearVerdict } from "./actions.js";
-import { connect } from "./connection.js";
+import { hearVerdict, weigh } from "./actions.js";
+import { hasStandIn } from "./company.js";
+import { Connection } from "./connection.js";
 import { closeDialog, dialog } from "./dialog.js";
 import { byId, closest, fill } from "./dom.js";
 import { listenToDrags } from "./dragging.js";
@@ -13,16 +14,22 @@ import { loosenTable } from "./fitting.js";
 import { Guard } from "./guard.js";
 import { listenToKeys } from "./keyboard.js";
 import { animated } from "./motion.js";
+import { afterTheResult, noteFrame } from "./next_game.js";
+import { remember, secretOfPage } from "./own_tables.js";
 import { showLastTrick, showMore, showRules, showScores, showTalk } from "./pages.js";
 import { Picker } from "./picker.js";
 import { Playback } from "./playback.js";
 import { pace, page, state } from "./state.js";
+import { drawTabSign } from "./tab_sign.js";
 import { notify, restartLog, speak, tell } from "./telling.js";
+import { showTrouble } from "./trouble.js";
 import { aloud } from "./words.js";
 
 const LARGEST_UNHURRIED_TABLE = 8;
 
 let isCatchingUp = false; // the frame's lines have come already, with the log
+let isChoiceKept = false; // the frames only go on around a choice that is still open
+let isOutdated = false; // the server has been upgraded since this page was loaded
 
 const playback = new Playback({
   take,
@@ -41,10 +48,18 @@ function take(frame, isLatest) {
   // A frame in which nothing is seen to happen, as after a pass out of turn, keeps the caption.
   if (frame.beats || frame.lines.length || state.frame.pause) state.caption = frame.lines;
   state.frame = frame;
-  state.picker = isLatest && frame.asked ? new Picker(frame.asked) : null;
   state.isBehind = !isLatest;
+  noteFrame(frame.is_over);
+  if (isChoiceKept) return;
+  offerChoice();
   state.isSending = false;
   state.notice = [];
+}
+
+function offerChoice() {
+  const { frame, isBehind, game } = state;
+  const isOurs = !isBehind && !hasStandIn(game.seat);
+  state.picker = isOurs && frame.asked ? new Picker(frame.asked) : null;
 }
 
 /** @param {boolean} isSkipping */
@@ -52,6 +67,7 @@ function draw(isSkipping) {
   const { frame, picker } = state;
   if (isSkipping || isCatchingUp) redraw();
   else animated(frame.flights, redraw);
+  if (isChoiceKept) return;
   if (picker) speak(`Your turn. ${aloud(picker.root.prompt)}`);
   else if (frame.pause && !frame.is_over) speak("Press Enter to go on.");
 }
@@ -59,17 +75,22 @@ function draw(isSkipping) {
 /** @param {Welcome} game */
 function welcome(game) {
   const isWatching = game.seat === null;
+  isOutdated ||= game.version !== (state.game.version ?? game.version);
+  if (game.watching) remember(secretOfPage());
   state.game = game;
   document.body.dataset.deck = game.deck;
   byId("cards").hidden = game.deck !== "worded";
   fill(byId("title"), game.title);
+  byId("lobby").hidden = !game.watching;
   byId("hint").hidden = byId("say").hidden = isWatching;
   byId("undo").hidden = isWatching || game.seats.filter((seat) => seat.is_human).length > 1;
 }
 
 /** @param {Update} news */
-function update({ turn, afresh, can_undo: canUndo, moments = [], log = [], talk }) {
-  Object.assign(state, { turn, canUndo });
+function update({ turn, made, said, afresh, can_undo: canUndo, moments = [], log = [], talk }) {
+  const latest = moments.at(-1);
+  const isSamePoint = turn[0] === state.turn[0] && made === state.made;
+  Object.assign(state, { turn, made, said, canUndo });
   if (talk) {
     tell(talk);
     return redraw();
@@ -80,10 +101,16 @@ function update({ turn, afresh, can_undo: canUndo, moments = [], log = [], talk 
     state.lastTrick = null;
     state.caption = [];
   }
-  if (dialog.querySelector(".grave")) closeDialog();
+  state.isAsked = Boolean(latest?.asked);
+  state.isDecided = Boolean(latest?.is_over);
+  const asked = JSON.stringify(latest?.asked);
+  isChoiceKept = isSamePoint && !!state.picker && asked === JSON.stringify(state.picker.root);
+  if (!isChoiceKept && dialog.querySelector(".grave")) closeDialog();
   isCatchingUp = afresh;
-  playback.add(moments);
-  isCatchingUp = false;
+  playback.add(moments, isChoiceKept);
+  if (isChoiceKept && afresh) weigh();
+  isCatchingUp = isChoiceKept = false;
+  drawTabSign();
   if (playback.isBehind && !state.isBehind) {
     state.isBehind = true;
     redrawBar();
@@ -100,6 +127,16 @@ function advise(turn, hints) {
   redraw();
 }
 
+/** @param {Status} status */
+function noteStatus(status) {
+  const drawn = () => JSON.stringify({ ...state.status, preparing: null, watchers: 0 });
+  const [before, hadStandIn] = [drawn(), hasStandIn(state.game.seat)];
+  const { preparing } = (state.status = status);
+  fill(byId("preparing"), `Bots practising: ${preparing}%`).hidden = preparing === null;
+  if (hadStandIn !== hasStandIn(state.game.seat)) offerChoice();
+  if (before !== drawn()) redraw();
+}
+
 /** @param {Message} message */
 function hear(message) {
   const faces = "faces" in message ? message.faces : null;
@@ -113,13 +150,12 @@ function hear(message) {
       return advise(message.turn, message.hints);
     case "verdict":
       return message.turn.join() === state.turn.join() ? hearVerdict(message) : undefined;
-    case "status": {
-      const { present, preparing, levels, level } = message;
-      const hasChanged = present.join() !== state.present.join();
-      Object.assign(state, { present, levels, level });
-      fill(byId("preparing"), `Bots practising: ${preparing}%`).hidden = preparing === null;
-      return hasChanged ? redraw() : undefined;
-    }
+    case "status":
+      return noteStatus(message);
+    case "done":
+      if (connection.hasOrders || !state.isSending || state.isBehind) return;
+      state.isSending = false; // A move that was sent again has come too late.
+      return redraw();
     case "refusal":
     case "notice":
       if (message.type === "refusal") state.isSending = false;
@@ -130,15 +166,19 @@ function hear(message) {
 const commands = {
   hint() {
     if (!state.picker) notify(["Hints are for your own turn."]);
-    else if (page.send("hint", { turn: state.turn })) notify(["Thinking of a hint…"]);
+    else if (page.ask("hint", {})) notify(["Thinking of a hint…"]);
   },
-  undo: () => page.send("undo", { undos: state.turn[0] }),
+  undo() {
+    const [undos] = state.turn;
+    page.order("undo", () => ({ undos }));
+  },
   say: showTalk,
   last: () => (state.lastTrick ? showLastTrick() : notify(["No trick has been taken yet."])),
   scores: showScores,
   cards: () => enlarge(),
   rules: showRules,
   more: showMore,
+  lobby: () => location.assign("/"),
 };
 
 /** Stops a slip before it reaches any control. A key is never one. */
@@ -163,7 +203,16 @@ function guardPresses() {
 page.redraw = redraw;
 page.goOn = () => playback.goOn();
 page.skip = () => playback.skip();
-page.send = connect(hear, (sentence) => (fill(byId("trouble"), sentence).hidden = !sentence));
+const hearInTurn = afterTheResult(hear);
+const connection = new Connection((message) => {
+  hearInTurn(message);
+  if (isOutdated && !connection.hasOrders) location.reload();
+}, showTrouble);
+page.ask = (type, fields) =>
+  connection.ask(type, { turn: state.turn, made: state.made, ...fields });
+page.order = (type, fields) => connection.order(type, fields);
+for (const event of ["online", "visibilitychange"])
+  addEventListener(event, () => connection.hurry());
 for (const [id, command] of Object.entries(commands))
   byId(id).addEventListener("click", () => hasTable() && command());
 listenForEnlarging();

@@ -42,10 +42,11 @@
 
 /**
  * The frame's choice is `asked`. `totals` and `last_trick` come only when they change.
+ * `held` comes while a move of ours waits for its turn, and has that move's cards.
  * @typedef {{areas: Area[], readouts: Readout[], scores: number[], earlier_scores: number[],
  *   lines: Line[], flights: Flight[], beats: number, pause: Pause | null, to_move: number | null,
  *   asked: Choice | null, is_over: boolean, winners: number[], totals?: number[][],
- *   last_trick?: Area | null}} Frame
+ *   last_trick?: Area | null, held?: Code[]}} Frame
  */
 
 /**
@@ -58,12 +59,13 @@
  * @typedef {{type: "welcome", title: string, rules: {title: string, paragraphs: string[]}[],
  *   suits: Suit[], score_name: string, track: number | null, lowest_wins: boolean,
  *   emotes: string[], seat: number | null, pace: number, deck: "plain" | "worded" | "tiles",
- *   seats: {name: string, is_human: boolean, team: number}[]}} Welcome
+ *   seats: {name: string, is_human: boolean, team: number}[], game: number, version: string,
+ *   watching?: string}} Welcome `watching` is a link, and comes only in a card room.
  * @typedef {{type: "update", turn: number[], afresh: boolean, can_undo: boolean, faces: Faces,
- *   moments?: Moment[], log?: Line[], talk?: Line[]}} Update
- * @typedef {Welcome | Update
- *   | {type: "status", present: number[], preparing: number | null, levels: string[],
- *     level: string | null}
+ *   made: number, said: number[], moments?: Moment[], log?: Line[], talk?: Line[]}} Update
+ * @typedef {{present: number[], watchers: number, host: number | null, gone: number[],
+ *   stand_ins: number[], preparing: number | null, levels: string[], level: string | null}} Status
+ * @typedef {Welcome | Update | {type: "status"} & Status | {type: "done", id: number}
  *   | {type: "hint", turn: number[], hints: Hint[], faces: Faces}
  *   | {type: "verdict", turn: number[], faces: Faces} & Verdict
  *   | {type: "refusal" | "notice", text: string, words?: Text, faces?: Faces}} Message

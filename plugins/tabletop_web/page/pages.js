@@ -4,6 +4,7 @@
 
 import { sortHand } from "./actions.js";
 import { card } from "./cards.js";
+import { company } from "./company.js";
 import { closeDialog, openDialog } from "./dialog.js";
 import { el } from "./dom.js";
 import { saveSetting, setting } from "./settings.js";
@@ -95,7 +96,7 @@ export function showLastTrick() {
 
 export function showTalk() {
   const say = (/** @type {string} */ text) => {
-    page.send("emote", { text });
+    page.order("emote", () => ({ text, said: state.said }));
     closeDialog();
   };
   const box = { maxlength: LONGEST_EMOTE, required: "", "aria-label": "Your words" };
@@ -132,13 +133,14 @@ export function showMore() {
   const saving = (/** @type {string} */ name) => (/** @type {string} */ value) =>
     saveSetting(name, value);
   const levels = Object.fromEntries(
-    state.levels.map((level) => [level[0].toUpperCase() + level.slice(1), level]),
+    state.status.levels.map((level) => [level[0].toUpperCase() + level.slice(1), level]),
   );
-  const setLevel = (/** @type {string} */ level) => page.send("level", { level });
-  const hasLevels = state.levels.length > 0 && state.game.seat !== null;
+  const setLevel = (/** @type {string} */ level) => page.order("level", () => ({ level }));
+  const hasLevels = state.status.levels.length > 0 && state.game.seat !== null;
   openDialog(
     "More",
-    hasLevels && radios("Level of the bots", levels, state.level ?? "", setLevel),
+    company(),
+    hasLevels && radios("Level of the bots", levels, state.status.level ?? "", setLevel),
     radios("Pace", PACES, String(pace()), saving("pace")),
     radios("Sort your hand", ORDERS, handOrder(), sortHand),
     radios("Letter keys", { On: "on", Off: "off" }, setting("letters") ?? "on", saving("letters")),

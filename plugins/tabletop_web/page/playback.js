@@ -31,15 +31,15 @@ export class Playback {
     return this.#queue.length > 0;
   }
 
-  /** @param {Moment[]} moments */
-  add(moments) {
+  /** @param {Moment[]} moments @param {boolean} isSkipping */
+  add(moments, isSkipping = false) {
     for (const moment of moments) {
       this.#areas = moment.areas.map((area) =>
         typeof area === "number" ? this.#areas[area] : area,
       );
       this.#queue.push({ ...moment, areas: this.#areas });
     }
-    if (!this.#isPaused && this.#timer === undefined) this.#advance(false);
+    if (!this.#isPaused && this.#timer === undefined) this.#advance(isSkipping);
   }
 
   clear() {

@@ -4,6 +4,7 @@
 
 import { take } from "./actions.js";
 import { drawArea } from "./areas.js";
+import { hasStandIn } from "./company.js";
 import { el } from "./dom.js";
 import { fact } from "./pieces.js";
 import { hasScores, hueOf, sides, state } from "./state.js";
@@ -23,10 +24,11 @@ export const facts = (seat) =>
 
 /** A word under the name. @param {number} seat */
 function standing(seat) {
-  const { game, present } = state;
+  const { game, status } = state;
   const { is_human: isHuman, team } = game.seats[seat];
   if (seat === game.seat) return "you";
-  if (isHuman && !present.includes(seat)) return "away";
+  if (hasStandIn(seat)) return "away, bot plays";
+  if (isHuman && !status.present.includes(seat)) return "away";
   if (sides().length === game.seats.length) return isHuman ? "" : "bot";
   return game.seat !== null && team === game.seats[game.seat].team ? "partner" : `team ${team + 1}`;
 }
@@ -44,7 +46,7 @@ export function plate(seat) {
     {
       is: {
         "to-move": frame.to_move === seat,
-        away: word === "away",
+        away: word.startsWith("away"),
         winner: frame.winners.includes(seat),
         chosen: picker?.path.some((step) => step.seat === seat),
         hinted: picker?.isHinted(branch),

@@ -4,9 +4,12 @@
 const chosen = new Map();
 
 /** @param {string} name */
-export function setting(name) {
+export const setting = (name) => chosen.get(name) ?? storedSetting(name);
+
+/** As any of this browser's windows last left it. @param {string} name */
+export function storedSetting(name) {
   try {
-    return chosen.get(name) ?? localStorage.getItem(name);
+    return localStorage.getItem(name);
   } catch {
     return null;
   }

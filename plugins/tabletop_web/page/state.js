@@ -1,6 +1,6 @@
 // All that the page knows. `main.js` and `actions.js` change it, and the other modules draw it.
 
-/** @import { Area, Code, Face, Frame, Line, Text, Welcome } from "./model.js" */
+/** @import { Area, Code, Face, Frame, Line, Status, Text, Welcome } from "./model.js" */
 /** @import { Picker } from "./picker.js" */
 
 import { setting } from "./settings.js";
@@ -13,6 +13,12 @@ export const state = {
   faces: new Map(),
   /** @type {number[]} The name of the latest point in the game. */
   turn: [],
+  made: 0, // It names our next move, and the one below our next remark.
+  /** @type {number[]} */
+  said: [],
+  // These two are as the table has it, even while earlier frames are being shown.
+  isAsked: false,
+  isDecided: false,
   /** @type {Picker | null} The move being put together, on our turn. */
   picker: null,
   isSending: false,
@@ -32,12 +38,17 @@ export const state = {
   remarks: new Map(),
   /** @type {string[]} The ids of our cards, once we have moved one. */
   arrangement: [],
-  /** @type {number[]} */
-  present: [],
-  /** @type {string[]} What the bots can be set to. */
-  levels: [],
-  /** @type {string | null} */
-  level: null,
+  /** @type {Status} */
+  status: {
+    present: [],
+    watchers: 0,
+    host: null,
+    gone: [],
+    stand_ins: [],
+    preparing: null,
+    levels: [],
+    level: null,
+  },
 };
 
 /** What the drawing modules may call. `main.js` fills it in, so that they need not import it. */
@@ -45,8 +56,10 @@ export const page = {
   redraw() {},
   goOn() {},
   skip() {},
-  /** @type {(type: string, fields: object) => boolean} */
-  send: () => false,
+  /** @type {(type: string, fields: object) => boolean} A question about the choice in hand. */
+  ask: () => false,
+  /** @type {(type: string, fields: () => object) => boolean} It is obeyed once, whatever drops. */
+  order: () => false,
 };
 
 /** @param {Code} code */

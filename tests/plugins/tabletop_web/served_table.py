@@ -1,14 +1,12 @@
 """A table served on loopback from a thread of the test's own process."""
 
-import asyncio
 import contextlib
 import random
-import socket
 import threading
 
 import tabletop
-from tabletop_web.room import Room
-from tabletop_web.serving import serve, server_for
+from tabletop_web.one_table import OneTable
+from tabletop_web.server import listen
 
 
 def until(test, seed=1):
@@ -39,19 +37,16 @@ class Site:
         if before:
             before(self.table)
         people = [n for n, seat in enumerate(self.table.seats) if seat.is_human] or [None]
-        self._listener = socket.create_server(("127.0.0.1", 0))
+        self._listener = listen("127.0.0.1", 0, 0)
         self.origin = f"http://127.0.0.1:{self._listener.getsockname()[1]}"
-        room = Room(self.table, pace)
-        self._server = server_for(room, {f"secret-{seat}": seat for seat in people})
-        self._thread = threading.Thread(
-            target=lambda: self._run(room), daemon=True, name="table server"
-        )
+        self._venue = OneTable(self.table, {f"secret-{seat}": seat for seat in people}, pace)
+        self._thread = threading.Thread(target=self._run, daemon=True, name="table server")
         self.fault = None
         self._thread.start()
 
-    def _run(self, room):
+    def _run(self):
         try:
-            asyncio.run(serve(self._server, self._listener, room))
+            self._venue.serve(self._listener)
         except tabletop.TabletopError as fault:
             self.fault = fault
 
@@ -65,7 +60,7 @@ class Site:
         return [event.verb for event in self.moves() if event.seat == seat]
 
     def stop(self):
-        self._server.should_exit = True
+        self._venue.server.should_exit = True
         self._thread.join(20)
         with contextlib.suppress(OSError):
             self._listener.close()

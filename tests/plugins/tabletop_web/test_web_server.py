@@ -83,11 +83,12 @@ def test_a_wrong_link_or_origin_gets_no_socket(site):
     assert still_plays(site)
 
 
-def test_a_move_out_of_turn_is_refused(site):
-    with connect(site.link(1)) as bo:
-        turn = next_of(bo, "update")["turn"]
-        assert ask(bo, type="move", turn=turn, moves=["bid 2H"])["text"] == "It is not your turn."
-    assert still_plays(site)
+def test_a_move_out_of_turn_is_refused(serve):
+    site = serve("pig", TWO)
+    with connect(site.link(1 - site.table.to_move)) as line:
+        turn = next_of(line, "update")["turn"]
+        assert ask(line, type="move", turn=turn, moves=["roll"])["text"] == "It is not your turn."
+    assert site.moves() == []
 
 
 def test_a_repeated_move_is_refused_though_it_would_be_legal(serve):

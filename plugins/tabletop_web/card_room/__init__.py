@@ -1,0 +1,1 @@
+"""`tabletop serve`: a lobby, and many tables that outlast the process."""

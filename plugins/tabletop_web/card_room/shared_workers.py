@@ -1,0 +1,90 @@
+"""Shares the processor among the tables, so that bots think less before people wait."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from tabletop import IllegalMove, Move, Table
+from tabletop_web.workers import Workers, in_background
+
+T = TypeVar("T")
+
+_LONGEST_QUEUE = 0.25  # seconds that a bot waits for its turn to think
+_MOST_LAG = 0.02  # of the event loop, on average
+_LAG_LOOKS = 0.05
+# It plays by a policy that takes a moment to train, and so never waits for a longer training.
+_BEGINNER = "search:ms=0:training=0.006"
+
+
+class _Lane:
+    """So many threads at once. One that overruns keeps its place until it really ends."""
+
+    def __init__(self, width: int) -> None:
+        self._places = asyncio.Semaphore(width)
+
+    async def run(self, work: Callable[[], T], queuing: float, seconds: float) -> T:
+        """Raises `TimeoutError` if there is no place in time, or the work overruns."""
+        async with asyncio.timeout(queuing):
+            await self._places.acquire()
+        outcome = in_background(work)
+        outcome.add_done_callback(self._free)
+        async with asyncio.timeout(seconds):
+            return await asyncio.shield(outcome)
+
+    def _free(self, outcome: asyncio.Future[T]) -> None:
+        self._places.release()
+        outcome.exception()  # Nobody may be waiting for it by now.
+
+
+class SharedWorkers(Workers):
+    def __init__(self, thinking_seconds: float) -> None:
+        self._seconds = thinking_seconds
+        self._loading = asyncio.Lock()
+        # A bot that is still training may be slow, and must not take the place of the others.
+        self._thinking, self._learning, self._glancing = _Lane(2), _Lane(3), _Lane(2)
+        self._lag = 0.0
+        self.moves = self.hurried_moves = 0
+
+    async def watch_lag(self) -> None:
+        """How late the event loop runs is how long people wait."""
+        while True:
+            began = time.monotonic()
+            await asyncio.sleep(_LAG_LOOKS)
+            self._lag += (time.monotonic() - began - _LAG_LOOKS - self._lag) / 10
+
+    async def load(self, work: Callable[[], T]) -> T:
+        async with self._loading:
+            return await in_background(work)
+
+    async def move(self, table: Table, seat: int, stand_in: str | None) -> None:
+        self.moves += 1
+        work = partial(table.play_for, seat, stand_in) if stand_in else table.play_bot
+        try:
+            await self._think(self._thinking if table.preparing is None else self._learning, work)
+        except TimeoutError:
+            self.hurried_moves += 1
+            await self._glance(table, seat, stand_in or table.seats[seat].spec)
+
+    async def hint(self, table: Table, seat: int) -> list[tuple[Move, float]]:
+        try:
+            return await self._think(self._learning, partial(table.hint, seat))
+        except TimeoutError:
+            raise IllegalMove("The bots are too busy for a hint. Try again soon.") from None
+
+    async def _think(self, lane: _Lane, work: Callable[[], T]) -> T:
+        if self._lag > _MOST_LAG:
+            raise TimeoutError
+        return await lane.run(work, _LONGEST_QUEUE, self._seconds)
+
+    async def _glance(self, table: Table, seat: int, spec: str) -> None:
+        """Moves by the policy alone, or if even that overruns, at random."""
+        is_trained = table.preparing is None and spec.startswith("search:level=")
+        work = partial(table.play_for, seat, f"{spec}:ms=0" if is_trained else _BEGINNER)
+        try:
+            await self._glancing.run(work, self._seconds, self._seconds)
+        except TimeoutError:
+            await self.load(partial(table.play_for, seat, "random"))

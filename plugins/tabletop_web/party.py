@@ -1,0 +1,154 @@
+"""The people at one table. Their connections outlast its time in memory, and its games."""
+
+from __future__ import annotations
+
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator, Coroutine
+from functools import partial
+
+from tabletop import IllegalMove
+from tabletop_web.answers import answer
+from tabletop_web.guests import Guest, Guests
+from tabletop_web.live_table import LiveTable
+from tabletop_web.refusal import Refusal
+from tabletop_web.venue import Venue
+
+_TICK = 0.5  # seconds between looks at what changes by itself, such as the bots' training
+
+
+class Party:
+    """Used only from the event loop. A fault stops this table, and never reaches the caller."""
+
+    def __init__(self, venue: Venue) -> None:
+        self.guests = Guests()
+        self.live: LiveTable | None = None
+        self._venue = venue
+        self._lock = asyncio.Lock()
+        self._stirred = asyncio.Event()
+        self._tasks: dict[object, asyncio.Task[None]] = {}
+
+    async def join(self, guest: Guest) -> None:
+        async with self._guarded():
+            if not guest.is_dismissed:
+                live = await self._awake()
+                if guest not in live.feeds:
+                    await live.welcome(guest)
+                if guest.seat is not None:
+                    live.stand_ins.remove(guest.seat, guest.seat)
+                self._use(live)
+                live.refresh()
+
+    async def hear(self, guest: Guest, text: str) -> None:
+        async with self._guarded():
+            live = self.live if guest.is_dismissed else await self._awake()
+            if live and guest in live.feeds:
+                await answer(live, guest, text, partial(self._start_hint, live, guest))
+                self._use(live)
+
+    async def leave(self, guest: Guest) -> None:
+        async with self._lock:
+            self.guests.remove(guest)
+            if self.live:
+                self.live.feeds.pop(guest, None)
+                self._stirred.set()
+
+    def picture(self, seat: int | None, code: str) -> tuple[str, bytes] | None:
+        feeds = self.live.feeds.items() if self.live else ()
+        pictures = (feed.picture(code) for guest, feed in feeds if guest.seat == seat)
+        return next(filter(None, pictures), None)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._lock.locked()
+
+    def rest(self) -> None:
+        """Lets the table leave memory. Anyone's next message or visit brings it back."""
+        live, self.live = self.live, None
+        while self._tasks:
+            self._tasks.popitem()[1].cancel()
+        if live:
+            self._venue.close(live.table)
+
+    def send_away(self, words: str, for_good: bool) -> None:
+        for guest in self.guests:
+            guest.send_away(words, for_good)
+
+    async def end(self, words: str, for_good: bool) -> None:
+        self.send_away(words, for_good)
+        async with self._lock:
+            self.rest()
+
+    @contextlib.asynccontextmanager
+    async def _guarded(self) -> AsyncIterator[None]:
+        async with self._lock:
+            try:
+                yield
+            except Refusal as refusal:
+                self.send_away(str(refusal), for_good=False)
+            except Exception as fault:
+                self.send_away(self._venue.fail(fault), for_good=True)
+                self.rest()
+
+    async def _awake(self) -> LiveTable:
+        if self.live is None:
+            live = self.live = LiveTable(await self._venue.open(), self.guests, self._venue)
+            live.take_up_notes()
+            for guest in self.guests:
+                await live.welcome(guest)
+            live.refresh()
+            self._start("bots", self._run(live))
+        return self.live
+
+    def _use(self, live: LiveTable) -> None:
+        live.last_used = time.monotonic()
+        self._stirred.set()
+
+    def _start(self, name: object, work: Coroutine[None, None, None]) -> None:
+        self._tasks[name] = asyncio.create_task(work)
+
+    async def _run(self, live: LiveTable) -> None:
+        """Plays the bots' moves, for as long as anyone is there to see them."""
+        while self.live is live:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_TICK):
+                    await self._stirred.wait()
+            self._stirred.clear()
+            async with self._guarded():
+                live.refresh()
+                if (thought := self._tasks.get("thought")) and thought.done():
+                    self._tasks.pop("thought").result()
+                if live.feeds and "thought" not in self._tasks:
+                    self._start_thought(live)
+
+    def _start_thought(self, live: LiveTable) -> None:
+        table, seat = live.table, live.table.to_move
+        if seat is not None:
+            stand_in = live.stand_ins.bot_for(seat)
+            if stand_in or not table.seats[seat].is_human:
+                self._start("thought", live.workers.move(table, seat, stand_in))
+                self._tasks["thought"].add_done_callback(lambda _: self._stirred.set())
+
+    def _start_hint(self, live: LiveTable, guest: Guest) -> None:
+        if (earlier := self._tasks.get(guest.seat)) and not earlier.done():
+            raise IllegalMove("A hint is on its way.")
+        self._start(guest.seat, self._hint(live, guest))
+
+    async def _hint(self, live: LiveTable, guest: Guest) -> None:
+        feed = live.feeds.get(guest)
+        if feed is None or guest.seat is None:
+            return
+        turn, made = feed.turn, feed.made
+        thinking = asyncio.ensure_future(live.workers.hint(live.table, guest.seat))
+        await asyncio.wait([thinking])
+        async with self._guarded():
+            try:
+                advice = thinking.result()
+            except IllegalMove as refusal:
+                guest.send("refusal", text=str(refusal))
+            else:
+                if live.feeds.get(guest) is feed and feed.is_asked and feed.made == made:
+                    guest.send("hint", **feed.hint(advice))
+                else:
+                    guest.send("hint", turn=turn, moves=[], hints=[], faces={})
