@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import fields, is_dataclass
-from typing import Any
+from collections.abc import Callable, Hashable
+from dataclasses import fields
+from functools import cache
+from typing import Any, cast
 
 from tabletop import Card
 from tabletop.presentation import Face, Text
+
+_PLAIN = {type(None), bool, int, float, str}
+
+
+@cache
+def _names(kind: Any) -> list[str]:
+    return [field.name for field in fields(kind)]
 
 
 class Encoder:
@@ -21,20 +29,26 @@ class Encoder:
         self._cards: dict[str, Card] = {}
         self._new_faces: dict[str, object] = {}
 
-    def encode(self, value: object) -> Any:
-        if value is None or isinstance(value, str | int | float):
+    def encode(self, value: Any) -> Any:
+        kind = type(value)
+        if kind in _PLAIN:
             return value
-        if isinstance(value, Card):
+        if kind is Card:
             return self._code(value)
-        if isinstance(value, Text):
+        if kind is Text:
             return [
                 {"card": self._code(token)} if isinstance(token, Card) else self.encode(token)
                 for token in value
             ]
         if isinstance(value, list | tuple):
             return [self.encode(item) for item in value]
-        assert is_dataclass(value), value
-        return {field.name: self.encode(getattr(value, field.name)) for field in fields(value)}
+        if isinstance(value, str):
+            return value
+        # Most fields are plain, and a call for each would be most of the work.
+        return {
+            name: part if type(part := getattr(value, name)) in _PLAIN else self.encode(part)
+            for name in _names(cast(Hashable, kind))
+        }
 
     def take_new_faces(self) -> dict[str, object]:
         faces, self._new_faces = self._new_faces, {}

@@ -72,7 +72,7 @@ class LiveTable:
         self._keep()
         for guest in self.feeds:
             self.update(guest)
-        self._share_status()
+        self.share_status()
 
     def update(self, guest: Guest) -> None:
         if news := self.feeds[guest].news():
@@ -86,14 +86,14 @@ class LiveTable:
             for seat, view in views.items()
             if view.held
         ]
-        self._venue.keep(table)
-        history = table.view(None).history
+        self._venue.keep(table, [seat for seat, view in views.items() if view.legal_moves()])
+        history = next(iter(views.values())).history if views else ()
         if len(history) != self._events:
             self._events, self.last_used = len(history), time.monotonic()
             if not history or history[-1].kind != "emote":
                 self.stand_ins.start_waiting()
 
-    def _share_status(self) -> None:
+    def share_status(self) -> None:
         table, stand_ins = self.table, self.stand_ins
         for notice in table.take_notices():
             self._venue.report(notice)

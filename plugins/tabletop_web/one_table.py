@@ -57,7 +57,7 @@ class OneTable:
     async def open(self) -> tabletop.Table:
         return self._table
 
-    def keep(self, table: tabletop.Table) -> None:
+    def keep(self, table: tabletop.Table, asked: list[int]) -> None:
         was_over, self._was_over = self._was_over, table.is_over
         if self._was_over and not was_over:
             print(_result(table), flush=True)

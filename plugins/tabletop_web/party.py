@@ -7,6 +7,7 @@ import contextlib
 import time
 from collections.abc import AsyncIterator, Coroutine
 from functools import partial
+from typing import TypeVar
 
 from tabletop import IllegalMove
 from tabletop_web.answers import answer
@@ -15,7 +16,9 @@ from tabletop_web.live_table import LiveTable
 from tabletop_web.refusal import Refusal
 from tabletop_web.venue import Venue
 
-_TICK = 0.5  # seconds between looks at what changes by itself, such as the bots' training
+_TICK = 1  # seconds between looks at what changes by itself, such as the bots' training
+
+T = TypeVar("T")
 
 
 class Party:
@@ -26,7 +29,6 @@ class Party:
         self.live: LiveTable | None = None
         self._venue = venue
         self._lock = asyncio.Lock()
-        self._stirred = asyncio.Event()
         self._tasks: dict[object, asyncio.Task[None]] = {}
 
     async def join(self, guest: Guest) -> None:
@@ -52,7 +54,7 @@ class Party:
             self.guests.remove(guest)
             if self.live:
                 self.live.feeds.pop(guest, None)
-                self._stirred.set()
+                self.live.share_status()
 
     def picture(self, seat: int | None, code: str) -> tuple[str, bytes] | None:
         feeds = self.live.feeds.items() if self.live else ()
@@ -98,37 +100,39 @@ class Party:
             for guest in self.guests:
                 await live.welcome(guest)
             live.refresh()
-            self._start("bots", self._run(live))
+            self._start("clock", self._run(live))
         return self.live
 
     def _use(self, live: LiveTable) -> None:
         live.last_used = time.monotonic()
-        self._stirred.set()
+        self._stir(live)
 
     def _start(self, name: object, work: Coroutine[None, None, None]) -> None:
         self._tasks[name] = asyncio.create_task(work)
 
     async def _run(self, live: LiveTable) -> None:
-        """Plays the bots' moves, for as long as anyone is there to see them."""
+        """Looks at what changes by itself, and starts any bot that is to move."""
         while self.live is live:
-            with contextlib.suppress(TimeoutError):
-                async with asyncio.timeout(_TICK):
-                    await self._stirred.wait()
-            self._stirred.clear()
+            await asyncio.sleep(_TICK)
             async with self._guarded():
-                live.refresh()
-                if (thought := self._tasks.get("thought")) and thought.done():
-                    self._tasks.pop("thought").result()
-                if live.feeds and "thought" not in self._tasks:
-                    self._start_thought(live)
+                live.share_status()
+                self._stir(live)
 
-    def _start_thought(self, live: LiveTable) -> None:
+    def _stir(self, live: LiveTable) -> None:
+        """Bots play only while somebody is there to see it."""
         table, seat = live.table, live.table.to_move
-        if seat is not None:
+        if seat is not None and live.feeds and "bot" not in self._tasks:
             stand_in = live.stand_ins.bot_for(seat)
             if stand_in or not table.seats[seat].is_human:
-                self._start("thought", live.workers.move(table, seat, stand_in))
-                self._tasks["thought"].add_done_callback(lambda _: self._stirred.set())
+                self._start("bot", self._play_bot(live, seat, stand_in))
+
+    async def _play_bot(self, live: LiveTable, seat: int, stand_in: str | None) -> None:
+        thinking = await _finished(live.workers.move(live.table, seat, stand_in))
+        async with self._guarded():
+            del self._tasks["bot"]
+            thinking.result()
+            live.refresh()
+            self._stir(live)
 
     def _start_hint(self, live: LiveTable, guest: Guest) -> None:
         if (earlier := self._tasks.get(guest.seat)) and not earlier.done():
@@ -140,8 +144,7 @@ class Party:
         if feed is None or guest.seat is None:
             return
         turn, made = feed.turn, feed.made
-        thinking = asyncio.ensure_future(live.workers.hint(live.table, guest.seat))
-        await asyncio.wait([thinking])
+        thinking = await _finished(live.workers.hint(live.table, guest.seat))
         async with self._guarded():
             try:
                 advice = thinking.result()
@@ -152,3 +155,13 @@ class Party:
                     guest.send("hint", **feed.hint(advice))
                 else:
                     guest.send("hint", turn=turn, moves=[], hints=[], faces={})
+
+
+async def _finished(work: Coroutine[None, None, T]) -> asyncio.Future[T]:
+    """Its result or its fault, to be taken once the table's lock is held."""
+    outcome: asyncio.Future[T] = asyncio.Future()
+    try:
+        outcome.set_result(await work)
+    except Exception as fault:
+        outcome.set_exception(fault)
+    return outcome

@@ -40,8 +40,8 @@ class Venue(Protocol):
     async def open(self) -> Table:
         """Gives the table, from the disk if need be. May raise `Refusal`."""
 
-    def keep(self, table: Table) -> None:
-        """Called after any change to the table or the notes, before anyone is told of it."""
+    def keep(self, table: Table, asked: list[int]) -> None:
+        """Called after any change, before anyone is told. `asked` have a move to make."""
 
     def close(self, table: Table) -> None:
         """The table is leaving memory."""

@@ -30,6 +30,12 @@ class PersistentList(Sequence[Item]):
         pages = tuple(last[start : start + _PAGE] for start in range(0, full, _PAGE))
         return PersistentList(self._pages + pages, last[full:])
 
+    def starts_with(self, other: PersistentList[Item]) -> bool:
+        """Quick if this was made from the other, since their pages are then the same objects."""
+        count = len(other._pages)
+        following = self._pages[count] if count < len(self._pages) else self._last
+        return self._pages[:count] == other._pages and following[: len(other._last)] == other._last
+
     def __len__(self) -> int:
         return len(self._pages) * _PAGE + len(self._last)
 

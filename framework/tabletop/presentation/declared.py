@@ -20,7 +20,7 @@ from tabletop.engine.game import Game
 from tabletop.engine.moves.move import Move
 from tabletop.engine.rulebook import Rulebook
 
-_MOST_ANSWERS_KEPT = 5_000
+_MOST_ANSWERS_KEPT = 10_000
 
 
 class Style(NamedTuple):
@@ -54,6 +54,8 @@ class _Compiled:
         self.styles = {name: _style(look, None) for name, look in showing.holders.items()}
         self.readouts = {name: _style(look, look.per) for name, look in showing.readouts.items()}
         self._queries: dict[Piece, Query] = {}
+        # A key holds all that a run can read, the viewer's gates included.
+        self.answers: dict[Hashable, list[Said]] = {}
 
     def query(self, piece: Piece) -> Query:
         if piece not in self._queries:
@@ -99,7 +101,7 @@ class Declared:
         self._zones: list[tuple[int, ...]] = [()] * self._compiled.layout.zone_count
         self._sets = [0] * len(self._zones)
         self._table: Cells | None = None
-        self._answers: dict[Hashable, list[Said]] = {}
+        self._answers = self._compiled.answers
 
     def look_at(self, variables: Sequence[int], zones: Sequence[Sequence[int]]) -> None:
         """As in a redacted snapshot: an unseen card is NONE, and an unseen variable is anything."""
@@ -172,9 +174,11 @@ class Declared:
             try:
                 answer = self._worded(piece, query.run(self._table, values))
             except RulesError as fault:
-                answer = []
                 known = [(self._showing.unseen,), *(one.diagnostics for one in self.faults)]
                 self.faults += [] if fault.diagnostics in known else [fault.with_traceback(None)]
+                if fault.diagnostics != known[0]:
+                    return []  # It is not kept, so that each viewer learns of the fault.
+                answer = []
             self._answers[key] = answer
         return answer.copy()
 

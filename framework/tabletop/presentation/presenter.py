@@ -84,7 +84,7 @@ class Presenter:
             (view._rules, view.seat) == (earlier._rules, earlier.seat)
             and len(view._memory.turns) >= self._turns
             and view._memory.turns[self._turns - 1] == earlier._memory.turns[-1]
-            and view.history[: self._events] == earlier.history[:]
+            and view._memory.history.starts_with(earlier._memory.history)
         )
 
     def _catch_up(self, view: View) -> None:

@@ -78,9 +78,11 @@ class HeldMoves:
         self._holdings: dict[int, _Holding] = {}
         self._coming: dict[int, State | None] = {}
 
-    def view(self, state: State, seat: int) -> View:
+    def early(self, state: State, view: View) -> View:
+        """A seat's view of this state, with any choice that it may make ahead of its turn."""
+        seat = view.seat
+        assert seat is not None
         coming, held = self.coming(state, seat), self._moves(seat)
-        view = state.view(seat)
         if not (coming or held):
             return view
         return EarlyView(view, coming.view(seat) if coming else view, held)

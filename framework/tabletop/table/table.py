@@ -117,6 +117,7 @@ class Table:
         self._saved = saved
         self._state = state
         self._held = HeldMoves()
+        self._views: dict[tuple[int | None, bool], View] = {}  # until anything happens
         self._unsaved_level: str | None = None
         self._bots = {
             number: self._make_bot(seat, entry, number)
@@ -185,9 +186,12 @@ class Table:
 
     def view(self, seat: int | None) -> View:
         with self._lock:
-            if seat is not None and self._may_choose_early(seat):
-                return self._held.view(self._state, seat)
-            return self._state.view(seat)
+            key = seat, self.at_once
+            if key not in self._views:
+                is_early = seat is not None and self._may_choose_early(seat)
+                view = self._state.view(seat)
+                self._views[key] = self._held.early(self._state, view) if is_early else view
+            return self._views[key]
 
     def _may_choose_early(self, seat: int) -> bool:
         """One person alone has only bots to wait for, and may undo."""
@@ -246,6 +250,7 @@ class Table:
                 raise
             if asking is not self._state:
                 self._held.hold(self._state, seat, moves)
+                self._views.clear()
                 return
             try:
                 for number, parsed in enumerate(moves):
@@ -293,7 +298,8 @@ class Table:
         if (seat, spec) not in self._stand_ins:
             bot = self._make_bot(Seat(self.seats[seat].name, spec), spec, f"stand-in {seat}")
             self._stand_ins[seat, spec] = bot
-            self._preparation.start([bot])
+            # For a bot's seat it is a remedy for a busy computer, so it gets no work to do.
+            self._preparation.start([bot] * self.seats[seat].is_human)
         return self._stand_ins[seat, spec]
 
     def _move_for_people(self) -> None:
@@ -318,6 +324,7 @@ class Table:
                 self.emote(number, text)
 
     def _log(self, entry: Entry) -> None:
+        self._views.clear()
         self._saved.entries.append(entry)
         self._save.add(entry)
 
@@ -334,7 +341,7 @@ class Table:
     @property
     def can_undo(self) -> bool:
         with self._lock:
-            return self._moves_to_undo() > 0
+            return len(self._people) == 1 and self._moves_to_undo() > 0
 
     def undo(self) -> None:
         """Takes back the last move of the only person at the table, and all that followed it."""
@@ -348,6 +355,7 @@ class Table:
             take_back(entries, moves)
             earlier = SavedGame(self._saved.name, self._saved.header, entries)
             self._saved, self._state = earlier, play_through(earlier, self.game)
+            self._views.clear()
             self._save.add(Undone(moves))
             self._save.write(to_disk=True)
 

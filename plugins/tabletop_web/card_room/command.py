@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
-import gc
 import logging
 import socket
 import sys
@@ -75,7 +74,6 @@ def _prepare_process(arguments: Arguments) -> None:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     sys.setswitchinterval(_SWITCH_SECONDS)
-    gc.freeze()
     if sys.platform != "win32":
         import resource
 

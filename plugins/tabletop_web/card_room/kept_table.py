@@ -15,7 +15,7 @@ from tabletop_web import page_files
 from tabletop_web.card_room import seating
 from tabletop_web.card_room.games import Games
 from tabletop_web.card_room.index import Index
-from tabletop_web.card_room.record import PERSON, Record
+from tabletop_web.card_room.record import Record
 from tabletop_web.venue import usual_pace
 from tabletop_web.workers import Workers
 
@@ -66,11 +66,9 @@ class KeptTable:
             table.view(seat)  # The first is slow, and would otherwise hold up the event loop.
         return table
 
-    def keep(self, table: Table) -> None:
+    def keep(self, table: Table, asked: list[int]) -> None:
         record = self.record
         save = table.save_path.name if table.save_path else record.save
-        people = (seat for seat, chair in enumerate(record.chairs) if chair.holder == PERSON)
-        asked = [seat for seat in people if table.view(seat).legal_moves()]
         matters = self._is_behind or (save, self.notes) != (record.save, self._kept_notes)
         if not matters and (asked, table.is_over) == (record.asked, record.is_over):
             return
@@ -88,7 +86,7 @@ class KeptTable:
     def close(self, table: Table) -> None:
         try:
             with table:
-                self.keep(table)
+                self.keep(table, self.record.asked)
         except TabletopError as fault:
             self.report(str(fault))
 

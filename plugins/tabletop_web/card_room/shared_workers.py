@@ -14,8 +14,8 @@ from tabletop_web.workers import Workers, in_background
 T = TypeVar("T")
 
 _LONGEST_QUEUE = 0.25  # seconds that a bot waits for its turn to think
-_MOST_LAG = 0.02  # of the event loop, on average
-_LAG_LOOKS = 0.05
+_IDLE_PASS = 0.0003  # seconds. A pass of the event loop that takes no longer has served nobody.
+_MOST_PASSES = 20  # that a bot gives way for
 # It plays by a policy that takes a moment to train, and so never waits for a longer training.
 _BEGINNER = "search:ms=0:training=0.006"
 
@@ -46,15 +46,17 @@ class SharedWorkers(Workers):
         self._loading = asyncio.Lock()
         # A bot that is still training may be slow, and must not take the place of the others.
         self._thinking, self._learning, self._glancing = _Lane(2), _Lane(3), _Lane(2)
-        self._lag = 0.0
+        self._bots_turn = asyncio.Lock()
         self.moves = self.hurried_moves = 0
 
-    async def watch_lag(self) -> None:
-        """How late the event loop runs is how long people wait."""
-        while True:
-            began = time.monotonic()
-            await asyncio.sleep(_LAG_LOOKS)
-            self._lag += (time.monotonic() - began - _LAG_LOOKS - self._lag) / 10
+    async def _give_way(self) -> None:
+        """Bots go one at a time, each when the event loop has nothing to do for people."""
+        async with self._bots_turn:
+            for _ in range(_MOST_PASSES):
+                began = time.thread_time()
+                await asyncio.sleep(0)
+                if time.thread_time() - began < _IDLE_PASS:
+                    return
 
     async def load(self, work: Callable[[], T]) -> T:
         async with self._loading:
@@ -68,6 +70,7 @@ class SharedWorkers(Workers):
         except TimeoutError:
             self.hurried_moves += 1
             await self._glance(table, seat, stand_in or table.seats[seat].spec)
+        await self._give_way()  # Showing the move is more work than finding it.
 
     async def hint(self, table: Table, seat: int) -> list[tuple[Move, float]]:
         try:
@@ -76,7 +79,9 @@ class SharedWorkers(Workers):
             raise IllegalMove("The bots are too busy for a hint. Try again soon.") from None
 
     async def _think(self, lane: _Lane, work: Callable[[], T]) -> T:
-        if self._lag > _MOST_LAG:
+        began = time.monotonic()
+        await self._give_way()
+        if time.monotonic() - began > _LONGEST_QUEUE:
             raise TimeoutError
         return await lane.run(work, _LONGEST_QUEUE, self._seconds)
 

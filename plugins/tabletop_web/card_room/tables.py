@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-import gc
+import itertools
 import secrets
 import time
 from functools import partial
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from tabletop.presentation import Presenter
 from tabletop_web.card_room.games import Games
+from tabletop_web.card_room.garbage import Garbage
 from tabletop_web.card_room.index import Index
 from tabletop_web.card_room.kept_table import KeptTable, Premises, log
 from tabletop_web.card_room.limits import Limits
@@ -20,7 +21,6 @@ from tabletop_web.guests import Guest
 from tabletop_web.party import Party
 from tabletop_web.refusal import Refusal
 
-_SWEEP_SECONDS = 1
 _REPORT_SECONDS = 60
 _MOST_VARIANTS = 100  # games with their options in memory, each of which is compiled apart
 _FULL = "The card room has as many tables in play as it can hold."
@@ -32,6 +32,7 @@ class Tables:
         self._workers = SharedWorkers(limits.thinking_seconds)
         self._premises = Premises(index, saves, games, self._workers, self._make_room)
         self._parties: dict[int, Party] = {}
+        self._garbage = Garbage()
         self._door = asyncio.Lock()
 
     async def open(
@@ -82,26 +83,25 @@ class Tables:
 
     async def look_after(self) -> None:
         """Runs for as long as the server does."""
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._workers.watch_lag())
-            tasks.create_task(self._report_hurry())
-            while True:
-                await asyncio.sleep(_SWEEP_SECONDS)
-                self._sweep()
+        for second in itertools.count(1):
+            await asyncio.sleep(1)
+            self._sweep()
+            if second % _REPORT_SECONDS == 0:
+                self._report_hurry()
 
     async def stop(self) -> None:
         words = "The card room has stopped, and your game is saved. Waiting for it to come back…"
         await asyncio.gather(*(party.end(words, False) for party in self._parties.values()))
 
     def _sweep(self) -> None:
-        long_ago, had_tables = time.monotonic() - self._limits.idle_seconds, bool(self._awake())
+        long_ago = time.monotonic() - self._limits.idle_seconds
         for number, party in list(self._parties.items()):
             if party.live and party.live.last_used < long_ago and not party.is_busy:
                 party.rest()
             if not (party.live or party.guests):
                 del self._parties[number]
-        if had_tables and not self._awake():
-            gc.collect()  # An idle process would never come to it.
+        uses = [party.live.last_used for party in self._parties.values() if party.live]
+        self._garbage.consider(len(uses), max(uses, default=0))
 
     def _awake(self) -> list[Party]:
         return [party for party in self._parties.values() if party.live]
@@ -117,10 +117,8 @@ class Tables:
         games = [party.live.table.game for party in self._parties.values() if party.live]
         return len(games) >= self._limits.tables or len({*map(id, games)}) >= _MOST_VARIANTS
 
-    async def _report_hurry(self) -> None:
+    def _report_hurry(self) -> None:
         workers = self._workers
-        while True:
-            await asyncio.sleep(_REPORT_SECONDS)
-            if moves := workers.moves:
-                log.info("bots were hurried in %d of their %d moves", workers.hurried_moves, moves)
-            workers.moves = workers.hurried_moves = 0
+        if moves := workers.moves:
+            log.info("bots were hurried in %d of their %d moves", workers.hurried_moves, moves)
+        workers.moves = workers.hurried_moves = 0
