@@ -4,14 +4,17 @@ import asyncio
 import json
 import random
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 from statistics import median, quantiles
+from typing import Any, NamedTuple
 
 from results_page import ROOT, argument_parser, head, publish, row
 from websockets.asyncio.client import ClientConnection, connect
@@ -27,10 +30,16 @@ GAMES = (
     *("whist", "cribbage", "crazy_eights", "president", "texas_holdem"),
 )
 LONGEST_GAME = 1000  # moves, of which a table has played some share before the measuring starts
+BOTS_SEATS = (1, 3)
 PING_SECONDS = 4
 REJOIN_SECONDS = 600  # on average, between one person's dropped connections
 # Each case has the bots' level, and the seconds that a person takes over a move, on average.
-CASES = {"usual": ("normal", 3.0), "hard": ("hard", 3.0), "rushed": ("normal", 0.75)}
+CASES = {
+    "calm": ("normal", 5.0),
+    "brisk": ("normal", 3.0),
+    "hard": ("hard", 3.0),
+    "rushed": ("normal", 1.0),
+}
 
 # The peer: the same web server and messages of the same size, with no game behind them.
 RELAY = """
@@ -66,8 +75,8 @@ uvicorn.run(Starlette(routes=routes), fd=int(sys.argv[1]), log_level="critical")
 @dataclass
 class Run:
     origin: str
+    level: str | None  # of the bots, of which the relay has none
     seconds_a_move: float
-    rejoins: bool
     is_measuring: bool = False
     seated: int = 0
     delays: list[float] = field(default_factory=list)
@@ -75,15 +84,23 @@ class Run:
     refusals: list[str] = field(default_factory=list)
 
 
+class Sent(NamedTuple):
+    turn: list[int]
+    time: float
+
+
 class Person:
     """Plays at random, at the pace of the run. Times what `other` has sent."""
 
     other: "Person"
+    _latest: dict[str, Any]
 
     def __init__(self, run: Run, link: str, address: str) -> None:
         self._run, self._link, self._address = run, link, address
         self._chance = random.Random(address)
-        self.sent: tuple[list[int], float] | None = None  # the turn of a move, and when it left
+        # The last move, until the other person has it, and until the bots have replied to it.
+        self.unseen: Sent | None = None
+        self._unanswered: Sent | None = None
 
     async def play(self) -> None:
         run, is_first = self._run, True
@@ -109,36 +126,42 @@ class Person:
             await line.send('{"type":"ping"}')
 
     async def _follow(self, line: ClientConnection, is_first: bool) -> None:
-        run, thinking, asked_at, moved_at = self._run, None, None, None
+        """Until this person's connection is due to drop."""
+        run, thinking, asked_at = self._run, None, None
         leaving = time.perf_counter() + self._chance.expovariate(1 / REJOIN_SECONDS)
-        async for text in line:
-            now, message = time.perf_counter(), json.loads(text)
-            if message["type"] == "welcome":
-                seat, game = message["seat"], message["game"]
-            elif message["type"] in ("refusal", "trouble", "closed"):
-                run.refusals.append(message["text"])
-            elif message["type"] == "update":
-                run.seated += is_first and asked_at is None
-                sent, choice = self.other.sent, message["moments"][-1]["choice"]
-                if sent and message["turn"] > sent[0]:
-                    self.other.sent = None
-                    run.delays += [now - sent[1]] * run.is_measuring
-                if self.sent:
-                    moved_at = self.sent
-                if moved_at and message["turn"] > moved_at[0] and choice["to_move"] in (0, 2):
-                    run.replies += [now - moved_at[1]] * run.is_measuring
-                    moved_at = None
-                if run.rejoins and run.is_measuring and now > leaving:
-                    break
-                point = game, message["made"], choice["moves"], choice["to_move"] is None
-                self._latest = message
-                if point != asked_at:
-                    asked_at = point
-                    if thinking:
-                        thinking.cancel()
-                    thinking = asyncio.create_task(self._answer(line, seat, game))
-        if thinking:
-            thinking.cancel()
+        try:
+            async for text in line:
+                message = json.loads(text)
+                if message["type"] == "welcome":
+                    seat, game = message["seat"], message["game"]
+                elif message["type"] == "status" and message["level"] != run.level:
+                    await line.send(json.dumps({"type": "level", "level": run.level}))
+                elif message["type"] in ("refusal", "trouble", "closed"):
+                    run.refusals.append(message["text"])
+                elif message["type"] == "update":
+                    run.seated += is_first and asked_at is None
+                    self._latest, choice = message, message["moments"][-1]["choice"]
+                    self._time(message["turn"], choice["to_move"])
+                    if run.level and run.is_measuring and time.perf_counter() > leaving:
+                        return
+                    point = game, message["made"], choice["moves"], choice["to_move"] is None
+                    if point != asked_at:
+                        if thinking:
+                            thinking.cancel()
+                        asked_at = point
+                        thinking = asyncio.create_task(self._answer(line, seat, game))
+        finally:
+            if thinking:
+                thinking.cancel()
+
+    def _time(self, turn: list[int], to_move: int | None) -> None:
+        now, run = time.perf_counter(), self._run
+        if (sent := self.other.unseen) and turn > sent.turn:
+            self.other.unseen = None
+            run.delays.append(now - sent.time)
+        if (sent := self._unanswered) and turn > sent.turn and to_move not in BOTS_SEATS:
+            self._unanswered = None
+            run.replies.append(now - sent.time)
 
     async def _answer(self, line: ClientConnection, seat: int, game: int) -> None:
         while not self._run.is_measuring:
@@ -151,7 +174,7 @@ class Person:
         elif choice["moves"]:
             move = {"type": "move", "moves": [self._chance.choice(choice["moves"])["text"]]}
             if choice["to_move"] == seat:  # A move made ahead of its turn is shown to nobody.
-                self.sent = news["turn"], time.perf_counter()
+                self.unseen = self._unanswered = Sent(news["turn"], time.perf_counter())
             await line.send(json.dumps(move | {"turn": news["turn"], "made": news["made"]}))
 
 
@@ -194,31 +217,38 @@ def peak_memory(process: subprocess.Popen[str]) -> str:
     return f"{int(re.findall(r'VmHWM:[^0-9]*([0-9]+)', status)[0]) / 1024:.0f} MB"
 
 
-def in_the_room(folder: Path, case: str, count: int, seconds: float) -> tuple[Run, list[str]]:
-    (level, seconds_a_move), chance = CASES[case], random.Random(1)
-    for name in GAMES:  # A room trains each bot once, and that is not what is measured.
-        tabletop.bot(f"search:level={level}").prepare(tabletop.load(name), 4, lambda _: None)
-    room = CardRoom(folder / case)
+def fill_room(folder: Path, count: int) -> list[list[str]]:
+    """Leaves a stopped room's folder, and gives the two links of each of its tables."""
+    room, others, chance = CardRoom(folder), ["normal", "open", "normal"], random.Random(1)
     try:
-        others = [level, "open", level]
         tables = [room.table(GAMES[n % len(GAMES)], others, address(n, 0)) for n in range(count)]
-        asyncio.run(visit(Run(room.origin, 0, False), tables, 0))
+        asyncio.run(visit(Run(room.origin, "normal", 0), tables, 0))
+    finally:
         room.stop()
-        for save in room.saves():
-            move_into_the_game(save, chance)
-        before = sum(len(save.read_bytes().splitlines()) for save in room.saves())
-        room.start()
-        run = Run(room.origin, seconds_a_move, True)
+    for save in room.saves():
+        move_into_the_game(save, chance)
+    return tables
+
+
+def moves_in(room: CardRoom) -> int:
+    return sum(len(save.read_bytes().splitlines()) - 1 for save in room.saves())
+
+
+def in_the_room(
+    folder: Path, tables: list[list[str]], case: str, seconds: float
+) -> tuple[Run, list[str]]:
+    room = CardRoom(folder)
+    try:
+        run, before = Run(room.origin, *CASES[case]), moves_in(room)
         seating = asyncio.run(visit(run, tables, seconds))
         peak = peak_memory(room.process)
     finally:
         room.stop()
     assert not run.refusals and "stopped" not in room.log, (run.refusals[:5], room.log[-2000:])
-    moves = sum(len(save.read_bytes().splitlines()) for save in room.saves()) - before
     counts = [map(int, pair) for pair in re.findall(r"hurried in (\d+) of .*?(\d+)", room.log)]
     hurried, thought = map(sum, zip(*counts, strict=True)) if counts else (0, 1)
-    figures = [f"{moves / seconds:.0f}", f"{hurried / thought:.0%}", peak]
-    return run, [*figures, f"{seating:.0f} s"]
+    rate = (moves_in(room) - before) / seconds
+    return run, [f"{rate:.0f}", f"{hurried / thought:.0%}", peak, f"{seating:.0f} s"]
 
 
 def through_the_relay(count: int, seconds: float) -> tuple[Run, list[str]]:
@@ -226,7 +256,7 @@ def through_the_relay(count: int, seconds: float) -> tuple[Run, list[str]]:
         command = [sys.executable, "-c", RELAY, str(listener.fileno())]
         with subprocess.Popen(command, pass_fds=[listener.fileno()], text=True) as relay:
             try:
-                run = Run(f"http://127.0.0.1:{listener.getsockname()[1]}", CASES["usual"][1], False)
+                run = Run(f"http://127.0.0.1:{listener.getsockname()[1]}", None, 3.0)
                 tables = [[f"/seat/{n}-0", f"/seat/{n}-2"] for n in range(count)]
                 asyncio.run(visit(run, tables, seconds))
                 peak = peak_memory(relay)
@@ -251,17 +281,22 @@ def lines(cases: list[str], count: int, seconds: float) -> Iterator[str]:
         )
 
     yield line("A bare relay", relay, figures)
+    # A room trains each bot once, and that is not what is measured.
+    for level, game in product({CASES[case][0] for case in cases} | {"normal"}, GAMES):
+        tabletop.bot(f"search:level={level}").prepare(tabletop.load(game), 4, lambda _: None)
     with tempfile.TemporaryDirectory() as folder:
+        tables = fill_room(full := Path(folder, "full"), count)
         for case in cases:
+            copy = shutil.copytree(full, full.with_name(case))
             name = "`{}` bots, {:g} s a move".format(*CASES[case])
-            yield line(name, *in_the_room(Path(folder), case, count, seconds))
+            yield line(name, *in_the_room(copy, tables, case, seconds))
 
 
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--case", choices=CASES, action="append", help="(default: all)")
     parser.add_argument("--tables", type=int, default=200)
-    parser.add_argument("--seconds", type=float, default=180, help="of play, in each case")
+    parser.add_argument("--seconds", type=float, default=150, help="of play, in each case")
     given = parser.parse_args()
     table = lines(given.case or list(CASES), given.tables, given.seconds)
     publish("card-room", table, given.write, ["uvicorn", "websockets"])

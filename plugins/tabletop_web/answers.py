@@ -15,6 +15,7 @@ from tabletop_web.guests import Guest
 from tabletop_web.live_table import LiveTable
 
 MOST_REMARKS = 1000  # from one seat in one game, which keeps its save small
+_OF_A_CHOICE = ("move", "select", "weigh", "why", "hint")
 
 
 class _Stale(IllegalMove):
@@ -31,7 +32,7 @@ async def answer(live: LiveTable, guest: Guest, text: str, hint: Callable[[], No
     try:
         if guest.seat is None:
             raise IllegalMove("You are only watching.")
-        if "turn" in message:
+        if message.get("type") in _OF_A_CHOICE:
             _check_turn(live, guest, message)
             _answer_choice(live, guest, guest.seat, message, hint)
         else:
@@ -51,7 +52,7 @@ def _check_turn(live: LiveTable, guest: Guest, message: dict[str, Any]) -> None:
         raise _Stale("The game is over.")
     if not feed.is_asked:
         raise _Stale("It is not your turn.")
-    if not feed.is_at(message["turn"], message.get("made")):
+    if not feed.is_at(message.get("turn"), message.get("made")):
         raise _Stale("The game has moved on since then.")
 
 

@@ -55,6 +55,7 @@ class Guests:
         # By seat, so that connecting again does not start the count again.
         self._allowances: dict[int, Allowances] = defaultdict(Allowances)
         self._began = time.monotonic()
+        self.waiting_since = self._began  # for the move that is now wanted
         self._last_seen: dict[int | None, float] = {}
 
     def __iter__(self) -> Iterator[Guest]:
@@ -75,14 +76,14 @@ class Guests:
         last_seen = self._last_seen.get(seat, self._began)
         return 0 if seat in self.present else time.monotonic() - last_seen
 
-    def admit(self, seat: int | None) -> Guest | None:
+    def admit(self, seat: int | None, most_windows: int) -> Guest | None:
         """`None` if that seat has been connecting too often."""
         # Watchers share a link, and one of them must not use up the others' allowance.
         guest = Guest(seat, Allowances() if seat is None else self._allowances[seat])
         if not guest.allowances.messages.spend():
             return None
         others = [other for other in self if other.seat == seat]
-        if seat is not None and len(others) >= MOST_WINDOWS:
+        if len(others) >= most_windows:
             others[0].dismiss(_REPLACED)
         self._guests.append(guest)
         return guest

@@ -24,7 +24,7 @@ class LiveTable:
         self._guests, self._venue = guests, venue
         self._status: dict[str, object] = {}
         self._notices: list[str] = []
-        self._events = 0
+        self._events: int | None = None  # in the history, when it was last looked at
 
     def take_up_notes(self) -> None:
         table, notes = self.table, self.notes
@@ -88,10 +88,11 @@ class LiveTable:
         ]
         self._venue.keep(table, [seat for seat, view in views.items() if view.legal_moves()])
         history = next(iter(views.values())).history if views else ()
-        if len(history) != self._events:
-            self._events, self.last_used = len(history), time.monotonic()
+        if self._events not in (None, len(history)):
+            self.last_used = time.monotonic()
             if not history or history[-1].kind != "emote":
                 self.stand_ins.start_waiting()
+        self._events = len(history)
 
     def share_status(self) -> None:
         table, stand_ins = self.table, self.stand_ins

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from tabletop_web.allowance import Allowance
-from tabletop_web.guests import TOO_FAST, Guest
+from tabletop_web.guests import MOST_WINDOWS, TOO_FAST, Guest
 from tabletop_web.party import Party
 
 _PING = '{"type":"ping"}'
@@ -32,9 +32,10 @@ async def attend(
     seat: int | None,
     join: Callable[[Guest], Awaitable[None]],
     may_speak: Callable[[], bool] = lambda: True,
+    most_windows: int = MOST_WINDOWS,
 ) -> None:
     """Returns once the browser has gone. `may_speak` is asked at each of its messages."""
-    if (guest := party.guests.admit(seat)) is None:
+    if (guest := party.guests.admit(seat, most_windows)) is None:
         await socket.close()
         return
     inbox = _Inbox()

@@ -15,7 +15,6 @@ class StandIns:
     def __init__(self, table: Table, guests: Guests, notes: Notes) -> None:
         self._table, self._guests, self.seats = table, guests, notes.stand_ins
         self._people = [n for n, seat in enumerate(table.seats) if seat.is_human]
-        self._waiting_since = time.monotonic()
 
     @property
     def host(self) -> int | None:
@@ -26,7 +25,7 @@ class StandIns:
     @property
     def gone(self) -> list[int]:
         """Those who could be given a stand-in."""
-        is_late = time.monotonic() - self._waiting_since > PATIENCE
+        is_late = time.monotonic() - self._guests.waiting_since > PATIENCE
         present, late = self._guests.present, self._table.to_move if is_late else None
         absent = (seat for seat in self._people if seat not in present or seat == late)
         return [seat for seat in absent if seat not in self.seats and seat != self.host]
@@ -35,7 +34,7 @@ class StandIns:
         return f"search:level={self._table.level or 'normal'}" if seat in self.seats else None
 
     def start_waiting(self) -> None:
-        self._waiting_since = time.monotonic()
+        self._guests.waiting_since = time.monotonic()
 
     def add(self, seat: int, asker: int) -> None:
         self._check_host(asker)

@@ -125,22 +125,24 @@ class Client:
             **settings,
         ).__enter__()
 
-    def hear(self, *kinds, that=lambda message: True):
+    def hear(self, *kinds, that=lambda message: True, seconds=60):
         while True:
-            message = json.loads(self.line.recv(timeout=60))
+            message = json.loads(self.line.recv(timeout=seconds))
             self.latest[message["type"]] = message
             if moments := message.get("moments"):
                 self.choice = moments[-1]["choice"]
             if message["type"] in kinds and that(message):
                 return message
 
-    def status(self, **wanted):
+    def status(self, seconds=60, **wanted):
         """Waits until the table's status has these values."""
 
         def fits(status):
             return wanted.items() <= status.items()
 
-        return fits(self.latest.get("status", {})) or self.hear("status", that=fits)
+        return fits(self.latest.get("status", {})) or self.hear(
+            "status", that=fits, seconds=seconds
+        )
 
     def order(self, **message):
         """Gives the words of any refusal, once the table has acknowledged the message."""

@@ -6,7 +6,7 @@ import hashlib
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -44,9 +44,11 @@ class Index:
         try:
             folder.mkdir(0o700, parents=True, exist_ok=True)
             path.touch(0o600)
-            self._lock = _lock(folder)
-            self._db = sqlite3.connect(path)
-            self._set_up(path)
+            with ExitStack() as opened:
+                opened.enter_context(closing(_lock(folder)))
+                self._db = opened.enter_context(closing(sqlite3.connect(path)))
+                self._set_up(path)
+                self._opened = opened.pop_all()
         except OSError as fault:
             raise TabletopError(
                 f"cannot keep tables in {folder}: {fault.strerror}\n"
@@ -71,8 +73,7 @@ class Index:
             self._db.executescript(_SCHEMA)
 
     def close(self) -> None:
-        self._db.close()
-        self._lock.close()
+        self._opened.close()
 
     def find(self, secret: str) -> Link | None:
         query = (

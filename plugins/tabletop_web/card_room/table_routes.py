@@ -17,7 +17,7 @@ from tabletop_web.card_room.limits import Limits
 from tabletop_web.card_room.seating_routes import hosts_record, link_of
 from tabletop_web.card_room.tables import Tables
 from tabletop_web.card_room.visitors import Visitors
-from tabletop_web.guests import LATER
+from tabletop_web.guests import LATER, MOST_WINDOWS
 from tabletop_web.refusal import Refusal
 from tabletop_web.sockets import attend, is_from_our_page
 
@@ -55,7 +55,8 @@ def table_routes(tables: Tables, visitors: Visitors, limits: Limits) -> list[Bas
                 if link.seat == WATCHING and party.guests.watchers >= limits.watchers:
                     raise Refusal("This table has as many watchers as it can hold.")
                 join = partial(tables.join, party)
-                await attend(socket, party, _seat(link), join, visitor.messages.spend)
+                most = limits.watchers if link.seat == WATCHING else MOST_WINDOWS
+                await attend(socket, party, _seat(link), join, visitor.messages.spend, most)
         except Refusal as refusal:  # A page cannot read a refused handshake.
             with contextlib.suppress(WebSocketDisconnect, RuntimeError):
                 await socket.accept()

@@ -75,9 +75,6 @@ class Tables:
 
     async def join(self, party: Party, guest: Guest) -> None:
         """One at a time, so that after a restart the first to come back do not wait for all."""
-        if party.live and guest in party.live.feeds:
-            await party.join(guest)
-            return
         async with self._door:
             await party.join(guest)
 

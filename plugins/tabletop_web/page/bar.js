@@ -7,7 +7,7 @@
 
 import { cancel, confirm, doubt, pressCard, take } from "./actions.js";
 import { amountForm } from "./amounts.js";
-import { canBeReplaced, hasStandIn, setStandIn } from "./company.js";
+import { canBeReplaced, goToLobby, hasStandIn, setStandIn } from "./company.js";
 import { all, byId, el, fill } from "./dom.js";
 import { spills } from "./fitting.js";
 import { buttonsAcross } from "./geometry.js";
@@ -51,7 +51,7 @@ export function drawBar(shape) {
     prompt = [isNextGameWaiting() ? "The next game has been dealt." : "The game is over."];
     buttons = [action("sheet", { onclick: showScores }, "Score sheet")];
     if (game.seat !== null) buttons.push(action("again", { onclick: playAgain }, "Play again"));
-    aside = game.watching && quiet("Lobby", () => location.assign("/"));
+    if (game.watching) buttons.push(action("lobby", { onclick: goToLobby }, "Lobby"));
   } else if (frame.pause) {
     buttons = [action("go on", { onclick: page.goOn }, "Go on")];
   } else if (game.seat !== null && hasStandIn(game.seat)) {

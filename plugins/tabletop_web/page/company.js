@@ -5,7 +5,9 @@ import { el } from "./dom.js";
 import { page, state } from "./state.js";
 import { nameOf } from "./words.js";
 
-export const isHost = () => state.game.seat !== null && state.status.host === state.game.seat;
+export const goToLobby = () => location.assign("/");
+
+const isHost = () => state.game.seat !== null && state.status.host === state.game.seat;
 
 /** @param {number | null} seat */
 export const hasStandIn = (seat) => seat !== null && state.status.stand_ins.includes(seat);

@@ -14,6 +14,7 @@ import { saveSetting, setting } from "./settings.js";
 import { showTrouble } from "./trouble.js";
 
 const LOOK_EVERY = 5000;
+const LATEST = 6; // of one's own tables. The others are folded away.
 
 let hasGames = false;
 let drawnTables = "";
@@ -85,7 +86,9 @@ function ownTable(table) {
 function drawOwnTables(tables) {
   if (drawnTables === JSON.stringify(tables)) return;
   drawnTables = JSON.stringify(tables);
-  fill(byId("own-tables"), tables.map(ownTable));
+  fill(byId("own-tables"), tables.slice(0, LATEST).map(ownTable));
+  fill(byId("older-tables"), tables.slice(LATEST).map(ownTable));
+  byId("older").hidden = tables.length <= LATEST;
   byId("own").hidden = !tables.length;
   document.title = `${tables.some(isOurTurn) ? "Your turn · " : ""}Card room`;
 }

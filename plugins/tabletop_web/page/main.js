@@ -3,7 +3,7 @@
 /** @import { Frame, Hint, Message, Status, Update, Welcome } from "./model.js" */
 
 import { hearVerdict, weigh } from "./actions.js";
-import { hasStandIn } from "./company.js";
+import { goToLobby, hasStandIn } from "./company.js";
 import { Connection } from "./connection.js";
 import { closeDialog, dialog } from "./dialog.js";
 import { byId, closest, fill } from "./dom.js";
@@ -178,7 +178,7 @@ const commands = {
   cards: () => enlarge(),
   rules: showRules,
   more: showMore,
-  lobby: () => location.assign("/"),
+  lobby: goToLobby,
 };
 
 /** Stops a slip before it reaches any control. A key is never one. */

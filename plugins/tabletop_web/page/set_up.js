@@ -18,7 +18,9 @@ function optionField({ name, label, usual, values, least = 0, most = 0 }) {
     return [field(label, box), () => box.checked];
   }
   if (values) {
-    const labels = values.map((one, n) => /** @type {[string, string]} */ ([`${n}`, `${one}`.replaceAll("_", " ")]));
+    const labels = values.map(
+      (one, n) => /** @type {[string, string]} */ ([`${n}`, `${one}`.replaceAll("_", " ")]),
+    );
     const list = select(labels, `${values.indexOf(usual)}`, { name });
     return [field(label, list), () => values[Number(list.value)]];
   }

@@ -38,6 +38,67 @@ def serve():
         site.stop()
 
 
+@pytest.fixture
+def start_room(tmp_path):
+    """Starts card rooms, and kills them after the test."""
+    try:
+        from card_room import CardRoom
+    except ModuleNotFoundError as missing:
+        do_without(f"the `web` extra is not installed: {missing}")
+    rooms = []
+
+    def start(*words, folder=tmp_path / "room", **settings):
+        rooms.append(CardRoom(folder, *words, **settings))
+        return rooms[-1]
+
+    yield start
+    for room in rooms:
+        room.stop()
+
+
+@pytest.fixture
+def room(start_room, request):
+    return start_room(*getattr(request, "param", ()))
+
+
+@pytest.fixture
+def sit():
+    """Connects a program to a link, and waits until it has been shown the table."""
+    clients = []
+
+    def connect(server, link, waits=True, **settings):
+        from card_room import Client
+
+        clients.append(Client(server.origin, link, **settings))
+        if waits:
+            clients[-1].hear("update")
+        return clients[-1]
+
+    yield connect
+    for client in clients:
+        client.close()
+
+
+@pytest.fixture
+def install(data_folder):
+    """Installs a game for the rooms that start after it."""
+
+    def install_game(name, source):
+        (data_folder / "games" / name).mkdir(parents=True, exist_ok=True)
+        (data_folder / "games" / name / f"{name}.rules").write_text(source)
+
+    return install_game
+
+
+@pytest.fixture
+def program():
+    """Finds a program that CI installs."""
+    return lambda *names: (
+        next(filter(None, map(shutil.which, names)), None)
+        or do_without(f"{names[0]} is not on the PATH")
+    )
+
+
 # Not for the session: while Playwright runs, no other test could start an event loop.
 @pytest.fixture(scope="module")
 def browser():
@@ -78,6 +139,22 @@ def visit(serve, pages):
     for player in players:
         player.leave()
     assert errors == []
+
+
+@pytest.fixture
+def stranger(browser):
+    """Gives people who each have a browser of their own. The test fails at a script's error."""
+    players, faults = [], []
+
+    def arrive(screen="desktop", **settings):
+        players.append(Player(new_context(browser, screen, **settings)))
+        players[-1].page.on("pageerror", faults.append)
+        return players[-1]
+
+    yield arrive
+    for player in players:
+        player.page.context.close()
+    assert faults == []
 
 
 @pytest.fixture

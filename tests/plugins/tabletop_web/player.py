@@ -36,13 +36,14 @@ def card(code):
     return f"[data-card='{code}']"
 
 
-def new_context(browser, screen, scale=0.5):
+def new_context(browser, screen, scale=0.5, **settings):
     width, height = SCREENS[screen]
     context = browser.new_context(
         viewport={"width": width, "height": height},
         device_scale_factor=scale,
         has_touch=screen != "desktop",
         reduced_motion="reduce",
+        **settings,
     )
     context.add_init_script(path=_LAYOUT_FAULTS)
     context.set_default_timeout(30_000)

@@ -1,6 +1,7 @@
 """What the server answers and refuses, with no browser."""
 
 import json
+import random
 import re
 import signal
 import socket
@@ -115,6 +116,38 @@ def test_nonsense_is_refused(site, ann):
         ann.send(message)
         assert next_of(ann, "refusal", "update")["type"] == "refusal", message
     assert still_plays(site)
+
+
+def test_no_mix_of_fields_stops_the_table(serve):
+    chance = random.Random(1)
+    kinds = ["move", "select", "weigh", "why", "undo", "again", "emote", "level", "stand-in"]
+    names = "moves selection cards picks verb card move undos game text said level seat on"
+    values = [
+        None,
+        True,
+        0,
+        1,
+        -1,
+        10**30,
+        1.5,
+        "",
+        "2S",
+        "bid",
+        "\ud800",
+        [],
+        [[]],
+        ["2S"],
+        [3],
+        {},
+    ]
+    for _ in range(8):  # Each table has an allowance of its own.
+        site = serve("goofspiel", TWO)
+        with connect(site.link(1)) as line:
+            for _ in range(35):
+                fields = {name: chance.choice(values) for name in names.split()}
+                fields |= {"type": chance.choice(kinds), "turn": [0, 0], "id": 1}
+                line.send(json.dumps(fields))
+                assert next_of(line, "done", "closed")["type"] == "done", fields
 
 
 def test_an_oversized_message_ends_only_its_connection(site, ann):
@@ -258,7 +291,7 @@ def test_the_command_prints_a_link_for_each_person_and_stops_on_ctrl_c():
         finally:
             process.kill()
     assert (process.returncode, err) == (0, "")
-    assert "tabletop resume" in out
+    assert out.endswith("To go on with this game: tabletop resume --ui web --port 0\n")
 
 
 def test_a_seat_sets_the_level_for_all_to_see(serve):
