@@ -14,6 +14,7 @@ from tabletop_web.workers import Workers, in_background
 T = TypeVar("T")
 
 _LONGEST_QUEUE = 0.25  # seconds that a bot waits for its turn to think
+_LONGEST_LESSON = 2.0  # seconds that a move waits for its bot to be trained enough
 _IDLE_PASS = 0.0003  # seconds. A pass of the event loop that takes no longer has served nobody.
 _MOST_PASSES = 20  # that a bot gives way for
 # It plays by a policy that takes a moment to train, and so never waits for a longer training.
@@ -66,7 +67,10 @@ class SharedWorkers(Workers):
         self.moves += 1
         work = partial(table.play_for, seat, stand_in) if stand_in else table.play_bot
         try:
-            await self._think(self._thinking if table.preparing is None else self._learning, work)
+            if table.preparing is None:
+                await self._think(self._thinking, work, self._seconds)
+            else:
+                await self._think(self._learning, work, min(self._seconds, _LONGEST_LESSON))
         except TimeoutError:
             self.hurried_moves += 1
             await self._glance(table, seat, stand_in or table.seats[seat].spec)
@@ -74,16 +78,16 @@ class SharedWorkers(Workers):
 
     async def hint(self, table: Table, seat: int) -> list[tuple[Move, float]]:
         try:
-            return await self._think(self._learning, partial(table.hint, seat))
+            return await self._think(self._learning, partial(table.hint, seat), self._seconds)
         except TimeoutError:
             raise IllegalMove("The bots are too busy for a hint. Try again soon.") from None
 
-    async def _think(self, lane: _Lane, work: Callable[[], T]) -> T:
+    async def _think(self, lane: _Lane, work: Callable[[], T], seconds: float) -> T:
         began = time.monotonic()
         await self._give_way()
         if time.monotonic() - began > _LONGEST_QUEUE:
             raise TimeoutError
-        return await lane.run(work, _LONGEST_QUEUE, self._seconds)
+        return await lane.run(work, _LONGEST_QUEUE, seconds)
 
     async def _glance(self, table: Table, seat: int, spec: str) -> None:
         """Moves by the policy alone, or if even that overruns, at random."""
