@@ -51,8 +51,8 @@ filler = [random.randrange(1000) for _ in range(1000)]
 async def tell(number, seat, socket):
     turn = moves[number] % 2 * 2
     choice = {"to_move": turn, "moves": [{"text": "go"}] * (seat == turn)}
-    made = moves[number]
-    news = {"turn": [0, made], "made": made, "moments": [{"choice": choice}], "rest": filler}
+    made, moment = moves[number], {"choice": choice, "moment": moves[number]}
+    news = {"turn": [0, made], "made": made, "moments": [moment], "rest": filler}
     await socket.send_text(json.dumps({"type": "update", **news}, separators=(",", ":")))
 async def attend(socket):
     number, seat = map(int, socket.path_params["link"].split("-"))
@@ -85,8 +85,13 @@ class Run:
 
 
 class Sent(NamedTuple):
-    turn: list[int]
+    moment: tuple[int, int]
     time: float
+
+
+def moment_of(update: dict[str, Any]) -> tuple[int, int]:
+    """Which game it is, and how much has happened in it."""
+    return update["turn"][0], update["moments"][-1]["moment"]
 
 
 class Person:
@@ -141,7 +146,7 @@ class Person:
                 elif message["type"] == "update":
                     run.seated += is_first and asked_at is None
                     self._latest, choice = message, message["moments"][-1]["choice"]
-                    self._time(message["turn"], choice["to_move"])
+                    self._time(moment_of(message), choice["to_move"])
                     if run.level and run.is_measuring and time.perf_counter() > leaving:
                         return
                     point = game, message["made"], choice["moves"], choice["to_move"] is None
@@ -154,12 +159,12 @@ class Person:
             if thinking:
                 thinking.cancel()
 
-    def _time(self, turn: list[int], to_move: int | None) -> None:
+    def _time(self, moment: tuple[int, int], to_move: int | None) -> None:
         now, run = time.perf_counter(), self._run
-        if (sent := self.other.unseen) and turn > sent.turn:
+        if (sent := self.other.unseen) and moment > sent.moment:
             self.other.unseen = None
             run.delays.append(now - sent.time)
-        if (sent := self._unanswered) and turn > sent.turn and to_move not in BOTS_SEATS:
+        if (sent := self._unanswered) and moment > sent.moment and to_move not in BOTS_SEATS:
             self._unanswered = None
             run.replies.append(now - sent.time)
 
@@ -174,7 +179,7 @@ class Person:
         elif choice["moves"]:
             move = {"type": "move", "moves": [self._chance.choice(choice["moves"])["text"]]}
             if choice["to_move"] == seat:  # A move made ahead of its turn is shown to nobody.
-                self.unseen = self._unanswered = Sent(news["turn"], time.perf_counter())
+                self.unseen = self._unanswered = Sent(moment_of(news), time.perf_counter())
             await line.send(json.dumps(move | {"turn": news["turn"], "made": news["made"]}))
 
 

@@ -43,7 +43,7 @@ class Feed:
     @property
     def turn(self) -> list[int]:
         """Names this point in the game, so that a repeated or late move can be told."""
-        return [self._rewinds, self._moves]
+        return [self._rewinds, self._moves + len(self._view.held)]
 
     @property
     def made(self) -> int:

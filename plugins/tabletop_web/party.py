@@ -16,7 +16,7 @@ from tabletop_web.live_table import LiveTable
 from tabletop_web.refusal import Refusal
 from tabletop_web.venue import Venue
 
-_TICK = 1  # seconds between looks at what changes by itself, such as the bots' training
+_TICK = 1  # seconds
 
 T = TypeVar("T")
 
@@ -100,7 +100,7 @@ class Party:
             for guest in self.guests:
                 await live.welcome(guest)
             live.refresh()
-            self._start("clock", self._run(live))
+            self._start("watch", self._watch(live))
         return self.live
 
     def _use(self, live: LiveTable) -> None:
@@ -110,12 +110,12 @@ class Party:
     def _start(self, name: object, work: Coroutine[None, None, None]) -> None:
         self._tasks[name] = asyncio.create_task(work)
 
-    async def _run(self, live: LiveTable) -> None:
-        """Looks at what changes by itself, and starts any bot that is to move."""
+    async def _watch(self, live: LiveTable) -> None:
+        """Looks for what changes by itself, such as a late move of a bot that overran."""
         while self.live is live:
             await asyncio.sleep(_TICK)
             async with self._guarded():
-                live.share_status()
+                live.refresh()
                 self._stir(live)
 
     def _stir(self, live: LiveTable) -> None:

@@ -75,7 +75,7 @@ class KeptTable:
         record.save, record.asked, record.is_over = save, asked, table.is_over
         try:
             self._premises.index.keep(record, to_disk=matters)
-        except sqlite3.OperationalError as fault:  # As with a save, a full disk does not stop play.
+        except sqlite3.Error as fault:  # As with a save, a full disk does not stop play.
             if not self._is_behind:
                 self.report(f"the index cannot be written just now: {fault}")
             self._is_behind = True

@@ -48,9 +48,10 @@ export function drawBar(shape) {
     buttons = choiceButtons(picker);
     aside = picker.hasBegun && quiet("Cancel", cancel);
   } else if (frame.is_over) {
+    const again = isNextGameWaiting() ? "Next game" : "Play again";
     prompt = [isNextGameWaiting() ? "The next game has been dealt." : "The game is over."];
     buttons = [action("sheet", { onclick: showScores }, "Score sheet")];
-    if (game.seat !== null) buttons.push(action("again", { onclick: playAgain }, "Play again"));
+    if (game.seat !== null) buttons.push(action("again", { onclick: playAgain }, again));
     if (game.watching) buttons.push(action("lobby", { onclick: goToLobby }, "Lobby"));
   } else if (frame.pause) {
     buttons = [action("go on", { onclick: page.goOn }, "Go on")];

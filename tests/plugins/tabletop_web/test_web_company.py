@@ -62,6 +62,8 @@ def test_an_early_move_that_is_sent_again_is_made_once(seated):
     first = bo.move()
     other = bo.next_move()["moves"]
     assert bo.order(**first | {"moves": other}, resent=True) is None
+    as_release_1_sent_it = {"type": "move", "turn": first["turn"], "moves": other}
+    assert "moved on" in bo.order(**as_release_1_sent_it)
     assert len(site.table.view(2).held) == 1
     assert ann.choice["moves"]
 

@@ -67,7 +67,7 @@ def test_an_evening_with_a_friend_and_a_watcher(room, stranger):
     ann.page.click("[data-game=kuhn_poker]")
     ann.page.fill("[name=name]", "Ann")
     ann.page.select_option("[name='seat 2']", label="A friend")
-    ann.page.click("summary")
+    ann.page.click("dialog summary")
     ann.page.get_by_label("Stop after so many hands").fill("1")
     ann.page.click("button:text-is('Invite friends')")
     invitation = ann.page.get_by_label("Invitation", exact=True).input_value()
@@ -86,7 +86,7 @@ def test_an_evening_with_a_friend_and_a_watcher(room, stranger):
 
     ann.press(AGAIN)
     ann.page.wait_for_selector("body[data-waiting='']")
-    bo.page.wait_for_selector("#prompt:has-text('next game has been dealt')")
+    bo.page.wait_for_selector(button("Next game"))
     assert bo.count("#result:not([hidden])")
     bo.page.wait_for_selector(
         "body[data-waiting='']"
