@@ -127,7 +127,7 @@ def test_two_browsers_and_bots_finish_old_maid(recorded, visit):
         assert "is the Old Maid." in player.page.inner_text("#result")
 
 
-def test_a_dropped_connection_comes_back(serve, visit):
+def test_a_dropped_connection_comes_back_and_its_move_is_made(serve, visit):
     site = serve("goofspiel", ["human", "random"])
     player = visit(site)
     player.page.evaluate(
@@ -140,7 +140,6 @@ def test_a_dropped_connection_comes_back(serve, visit):
         }"""
     )
     player.press(".legal")
-    player.wait_for_turn()
-    assert sum('"welcome"' in text for text in player.messages) == 2
-    player.press(".legal")
     player.page.wait_for_selector("body[data-turn='0,2']")
+    assert sum('"welcome"' in text for text in player.messages) == 2
+    assert site.moves_of(0) == ["bid"]
