@@ -301,7 +301,7 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--case", choices=CASES, action="append", help="(default: all)")
     parser.add_argument("--tables", type=int, default=200)
-    parser.add_argument("--seconds", type=float, default=150, help="of play, in each case")
+    parser.add_argument("--seconds", type=float, default=120, help="of play, in each case")
     given = parser.parse_args()
     table = lines(given.case or list(CASES), given.tables, given.seconds)
     publish("card-room", table, given.write, ["uvicorn", "websockets"])

@@ -16,7 +16,7 @@ from tabletop_web.live_table import LiveTable
 from tabletop_web.refusal import Refusal
 from tabletop_web.venue import Venue
 
-_TICK = 1  # seconds
+_TICK, _TRAINING_TICK = 3, 1  # seconds
 
 T = TypeVar("T")
 
@@ -113,7 +113,7 @@ class Party:
     async def _watch(self, live: LiveTable) -> None:
         """Looks for what changes by itself, such as a late move of a bot that overran."""
         while self.live is live:
-            await asyncio.sleep(_TICK)
+            await asyncio.sleep(_TICK if live.table.preparing is None else _TRAINING_TICK)
             async with self._guarded():
                 live.refresh()
                 self._stir(live)

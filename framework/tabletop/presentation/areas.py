@@ -75,6 +75,24 @@ def _top_of(spot: Spot, depth: int, is_pile: bool, is_revealed: bool) -> Spot:
 def _spot(
     cx: Context, zone: Zone, plan: Plan, index: int, named: Collection[Card], is_numbered: bool
 ) -> Spot:
+    """A move leaves most spots as they were. `basis` must hold all that `_new_spot` reads."""
+    scene, style = cx.scene, cx.styles.get(zone.name)
+    cells = [layer.base + index for layer in (zone, *plan.beneath)]
+    words = style.words if style else frozenset()
+    words = words - {"if", "title"} if scene.sees(cells[0]) else words & {"label", "note"}
+    basis = (
+        [(scene.zones[cell], scene.sees(cell), *scene.revealed.get(cell, ())) for cell in cells],
+        {word: cx.said_of(zone, word, index) for word in words},
+        (cells[0] in scene.face_up, is_numbered, named, *scene.received),
+    )
+    if (drawn := cx.drawn.get(cells[0])) is None or drawn[0] != basis:
+        drawn = cx.drawn[cells[0]] = basis, _new_spot(cx, zone, plan, index, named, is_numbered)
+    return drawn[1]
+
+
+def _new_spot(
+    cx: Context, zone: Zone, plan: Plan, index: int, named: Collection[Card], is_numbered: bool
+) -> Spot:
     cell = zone.base + index
     cards = _cards(cx, zone, index, named, plan.role == "hand", is_numbered)
     groups: tuple[Text, ...] = ()

@@ -13,6 +13,7 @@ from tabletop.engine.rulebook import Rulebook
 from tabletop.presentation import english
 from tabletop.presentation.declared import Declared, Said
 from tabletop.presentation.faces import Faces
+from tabletop.presentation.model import Spot
 from tabletop.presentation.roles import Roles
 from tabletop.presentation.scene import Scene
 from tabletop.presentation.text import NO_TEXT, Player, Text, joined, listed, text
@@ -30,6 +31,8 @@ class Context:
         self.roles = Roles(rules.program, self._declared)
         self.faces = Faces(rules.program.deck)
         self.noun = "tile" if rules.program.deck and rules.program.deck.ends else "card"
+        # By cell, each zone's spot as it was last drawn, after what it was drawn from.
+        self.drawn: dict[int, tuple[object, Spot]] = {}
 
     @property
     def declared(self) -> Declared:

@@ -16,7 +16,8 @@ T = TypeVar("T")
 _LONGEST_QUEUE = 0.25  # seconds that a bot waits for its turn to think
 _LONGEST_LESSON = 2.0  # seconds that a move waits for its bot to be trained enough
 _IDLE_PASS = 0.0003  # seconds. A pass of the event loop that takes no longer has served nobody.
-_MOST_PASSES = 20  # that a bot gives way for
+_IDLE_PASSES = 4  # in a row, since a message takes several to get from its socket to its table
+_MOST_PASSES = 60  # that a bot gives way for
 # It plays by a policy that takes a moment to train, and so never waits for a longer training.
 _BEGINNER = "search:ms=0:training=0.006"
 
@@ -53,11 +54,13 @@ class SharedWorkers(Workers):
     async def _give_way(self) -> None:
         """Bots go one at a time, each when the event loop has nothing to do for people."""
         async with self._bots_turn:
+            idle = 0
             for _ in range(_MOST_PASSES):
                 began = time.thread_time()
                 await asyncio.sleep(0)
-                if time.thread_time() - began < _IDLE_PASS:
-                    return
+                idle = idle + 1 if time.thread_time() - began < _IDLE_PASS else 0
+                if idle == _IDLE_PASSES:
+                    break
 
     async def load(self, work: Callable[[], T]) -> T:
         async with self._loading:
