@@ -187,6 +187,21 @@ def test_the_last_frame_is_the_view_and_no_frame_shows_more(path, length):
     assert late.totals == presenter.totals
 
 
+@pytest.mark.slow
+@every_game
+def test_a_spot_that_is_not_drawn_again_is_as_it_would_be_drawn(path):
+    class Forgetful(dict):
+        def get(self, key):
+            return None
+
+    usual, fresh = watched_game(path, 1, 0), watched_game(path, 1, 0)
+    fresh.presenter._cx.drawn = Forgetful()
+    for _ in range(120):
+        assert usual.step() == fresh.step()
+        if usual.state.is_over:
+            break
+
+
 @every_game
 def test_every_declaration_fits_the_games_that_inherit_it(path):
     game = tabletop.load(path)
