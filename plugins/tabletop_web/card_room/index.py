@@ -35,6 +35,11 @@ class Link(NamedTuple):
     seat: int
     used: float  # when its table last changed
 
+    @property
+    def player(self) -> int | None:
+        """Its seat, if it leads to one."""
+        return None if self.seat in (INVITED, WATCHING) else self.seat
+
 
 class Index:
     """A seat's secret is kept only as a digest, so the index alone lets nobody into a seat."""

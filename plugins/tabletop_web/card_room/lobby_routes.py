@@ -61,12 +61,12 @@ def lobby_routes(tables: Tables, visitors: Visitors) -> list[Route]:
 
 
 def _summary(secret: str, link: Link) -> dict[str, object]:
-    record, seat = link.record, link.seat
+    record = link.record
     return {
         "secret": secret,
         "title": record.title,
         "names": [chair.name for chair in record.chairs],
-        "seat": seat if seat >= 0 else None,
+        "seat": link.player,
         "asked": record.asked,
         "is_waiting": record.is_waiting,
         "is_over": record.is_over,

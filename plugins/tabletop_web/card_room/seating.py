@@ -21,10 +21,10 @@ def first_chairs(listing: Listing, name: object, others: object) -> list[Chair]:
 
 
 def sit(record: Record, seat: object, name: object) -> int:
-    if (chair := _chair(record, seat)).holder != OPEN:
+    seat = _checked_seat(record, seat)
+    if (chair := record.chairs[seat]).holder != OPEN:
         raise Refusal("Somebody has just taken that seat.", 409)
     chair.holder, chair.name = PERSON, _checked_name(name, record.chairs)
-    assert isinstance(seat, int)
     return seat
 
 
@@ -32,13 +32,13 @@ def reassign(record: Record, seat: object, holder: object) -> int:
     """The host gives a seat to a bot, or opens it to a friend."""
     if not record.is_waiting:
         raise Refusal("The game has begun.", 409)
-    chair = _chair(record, seat)
+    seat = _checked_seat(record, seat)
+    chair = record.chairs[seat]
     if seat == 0 or holder not in (OPEN, *LEVELS):
         raise Refusal("Only another's seat can be opened, or given to a bot.")
     if chair.holder == PERSON and holder != OPEN:
         raise Refusal("Somebody has just taken that seat.", 409)
     chair.holder, chair.name = str(holder), ""
-    assert isinstance(seat, int)
     return seat
 
 
@@ -50,10 +50,10 @@ def entries(record: Record) -> list[str]:
     ]
 
 
-def _chair(record: Record, seat: object) -> Chair:
+def _checked_seat(record: Record, seat: object) -> int:
     if type(seat) is not int or seat not in range(len(record.chairs)):
         raise Refusal("This table has no such seat.")
-    return record.chairs[seat]
+    return seat
 
 
 def _checked_name(given: object, chairs: list[Chair]) -> str:

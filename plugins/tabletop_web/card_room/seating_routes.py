@@ -52,16 +52,17 @@ def seating_routes(tables: Tables, visitors: Visitors, own_site: str) -> list[Ro
         return Response(drawn.getvalue(), headers=page_files.HEADERS, media_type="image/svg+xml")
 
     async def show(request: Request) -> Response:
-        record, seat, _ = link_of(index, request)
+        link = link_of(index, request)
+        record = link.record
         shown = {
             "title": record.title,
             "settings": record.settings,
             "chairs": [asdict(chair) for chair in record.chairs],
             "is_waiting": record.is_waiting,
-            "seat": seat if seat >= 0 else None,
+            "seat": link.player,
             "watching": record.watching_link,
         }
-        if seat != WATCHING:  # or a link for watching would do for taking a seat
+        if link.seat != WATCHING:  # or a link for watching would do for taking a seat
             address = invitation_to(record, request)
             shown |= {"invitation": address, "is_local": is_loopback(address)}
         return as_json(shown)

@@ -12,7 +12,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from tabletop_web import page_files
 from tabletop_web.card_room.exchanges import NO_TABLE, as_json, route
-from tabletop_web.card_room.index import INVITED, WATCHING, Link
+from tabletop_web.card_room.index import INVITED, WATCHING
 from tabletop_web.card_room.limits import Limits
 from tabletop_web.card_room.seating_routes import hosts_record, link_of
 from tabletop_web.card_room.tables import Tables
@@ -35,7 +35,7 @@ def table_routes(tables: Tables, visitors: Visitors, limits: Limits) -> list[Bas
 
     async def picture(request: Request) -> Response:
         link, code = link_of(index, request), request.path_params["code"]
-        if found := tables.picture(link.record, _seat(link), code):
+        if found := tables.picture(link.record, link.player, code):
             return page_files.picture(found)
         raise Refusal(NO_TABLE, 404)
 
@@ -56,7 +56,7 @@ def table_routes(tables: Tables, visitors: Visitors, limits: Limits) -> list[Bas
                     raise Refusal("This table has as many watchers as it can hold.")
                 join = partial(tables.join, party)
                 most = limits.watchers if link.seat == WATCHING else MOST_WINDOWS
-                await attend(socket, party, _seat(link), join, visitor.messages.spend, most)
+                await attend(socket, party, link.player, join, visitor.messages.spend, most)
         except Refusal as refusal:  # A page cannot read a refused handshake.
             with contextlib.suppress(WebSocketDisconnect, RuntimeError):
                 await socket.accept()
@@ -69,7 +69,3 @@ def table_routes(tables: Tables, visitors: Visitors, limits: Limits) -> list[Bas
         route("GET", "/seat/{secret}/picture/{code}", picture, visitors),
         WebSocketRoute("/seat/{secret}/socket", connect),
     ]
-
-
-def _seat(link: Link) -> int | None:
-    return None if link.seat == WATCHING else link.seat

@@ -5,6 +5,7 @@
 import { el } from "./dom.js";
 import { setting } from "./settings.js";
 
+export const FRIEND = "open"; // what holds a seat that is kept for one
 export const BOTS = { easy: "An easy bot", normal: "A normal bot", hard: "A hard bot" };
 
 const LONGEST_NAME = 24;
@@ -20,6 +21,10 @@ export function select(options, chosen, attributes = {}) {
   );
   return /** @type {HTMLSelectElement} */ (el("select", attributes, nodes));
 }
+
+/** Who is to have a seat. @param {string} chosen @param {Attributes} attributes */
+export const holderList = (chosen, attributes) =>
+  select([...Object.entries(BOTS), [FRIEND, "A friend"]], chosen, attributes);
 
 /** @param {string} label @param {HTMLElement} control */
 export const field = (label, control) => el("label.field", el("span", label), control);

@@ -9,7 +9,7 @@
 
 import { Refusal, keepLooking, ownTables, request, takeSeat } from "./card_room.js";
 import { byId, el, fill } from "./dom.js";
-import { BOTS, field, input, nameBox, select } from "./forms.js";
+import { BOTS, FRIEND, field, holderList, input, nameBox } from "./forms.js";
 import { remember, secretOfPage } from "./own_tables.js";
 import { saveSetting } from "./settings.js";
 import { showTrouble } from "./trouble.js";
@@ -44,18 +44,14 @@ async function reassign(seat, holder) {
 function control(table, { holder, name: sitter }, seat) {
   if (isInvited) {
     const attributes = { "aria-label": `Sit here, at seat ${seat + 1}`, onclick: () => sit(seat) };
-    return holder === "open" && el("button.go", attributes, "Sit here");
+    return holder === FRIEND && el("button.go", attributes, "Sit here");
   }
   if (table.seat !== 0 || seat === 0) return null;
   if (holder === "person") {
-    const onclick = () => reassign(seat, "open");
+    const onclick = () => reassign(seat, FRIEND);
     return el("button.plain", { "aria-label": `Remove ${sitter}`, onclick }, "Remove");
   }
-  const holders = /** @type {[string, string][]} */ ([
-    ["open", "A friend"],
-    ...Object.entries(BOTS),
-  ]);
-  const list = select(holders, holder, { "aria-label": `Seat ${seat + 1}` });
+  const list = holderList(holder, { "aria-label": `Seat ${seat + 1}` });
   list.addEventListener("change", () => reassign(seat, list.value));
   return list;
 }
@@ -71,7 +67,7 @@ function row(table, chair, seat) {
   ];
   return el(
     "li",
-    { is: { free: chair.holder === "open" } },
+    { is: { free: chair.holder === FRIEND } },
     el(
       "span",
       el("b", bot ?? (chair.name || "Free")),
@@ -107,7 +103,7 @@ function draw(table) {
   if (!isInvited && !table.is_waiting) return location.reload();
   if (drawn === JSON.stringify(table)) return;
   drawn = JSON.stringify(table);
-  const free = table.chairs.filter((chair) => chair.holder === "open").length;
+  const free = table.chairs.filter((chair) => chair.holder === FRIEND).length;
   const awaited = `The cards are dealt when ${free > 1 ? `${free} more sit` : "one more sits"} down.`;
   const asking = `${table.chairs[0].name} invites you to play. Give your name, and choose a seat.`;
   document.title = table.title;

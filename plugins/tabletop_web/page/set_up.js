@@ -3,12 +3,11 @@
 /** @import { Listing, Setting, Value } from "./game_list.js" */
 
 import { el, fill } from "./dom.js";
-import { BOTS, field, input, nameBox, select } from "./forms.js";
+import { FRIEND, field, holderList, input, nameBox, select } from "./forms.js";
 import { saveSetting, setting } from "./settings.js";
 
 /** @typedef {{game: string, name: string, others: string[], options: Record<string, Value>}} Plan */
 
-const FRIEND = "open";
 const LARGEST_BOUND = 1e9; // Beyond this, a bound is only the language's own.
 
 /** @param {Setting} option @returns {[HTMLElement, () => Value]} */
@@ -31,13 +30,9 @@ function optionField({ name, label, usual, values, least = 0, most = 0 }) {
 
 /** The seats after the first. A change of the table's size keeps what has been chosen. */
 function otherSeats(/** @type {Listing} */ game) {
-  const holders = /** @type {[string, string][]} */ ([
-    ...Object.entries(BOTS),
-    [FRIEND, "A friend"],
-  ]);
   const level = setting("level") ?? "normal";
   const lists = Array.from({ length: Math.max(...game.player_counts) - 1 }, (_, n) =>
-    select(holders, level, { name: `seat ${n + 2}` }),
+    holderList(level, { name: `seat ${n + 2}` }),
   );
   const sizes = game.player_counts.map((n) => /** @type {[string, string]} */ ([`${n}`, `${n}`]));
   const size = select(sizes, `${game.default_players}`, { name: "players", onchange: draw });
