@@ -83,8 +83,7 @@ class PlayoutModule(Module):
         return instance
 
     def use(self, instance: Instance, policy: TrainedPolicy) -> None:
-        start = self.network.start
-        instance.bytes[start : start + len(policy.weights)] = policy.weights
+        instance.put(self.network.start, policy.weights)
         instance.floats[self.results.win_value // 4] = policy.win_value
         instance.floats[self.results.move_cost // 4] = policy.move_cost
         instance.floats[self._tree.spread // 4] = policy.spread

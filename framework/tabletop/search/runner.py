@@ -30,7 +30,6 @@ class PlayoutRunner:
     def __init__(self, module: PlayoutModule) -> None:
         self._module = module
         self._instance = module.instance()
-        self._memory = self._instance.bytes
         self._policy: TrainedPolicy | None = None
         self.capacity = module.pool.capacity
 
@@ -66,7 +65,7 @@ class PlayoutRunner:
         """For two or more legal moves. None if no world that offers them turns up."""
         self._load(self.source.one())
         is_rated = self._instance.call("rate", RATE_ALL)
-        return self._module.network.ratings(self._memory) if is_rated else None
+        return self._module.network.ratings(self._instance) if is_rated else None
 
     def telling_moves(self) -> dict[int, float]:
         """The index and rating of each move that the policy would choose among. Clears the tree."""
@@ -74,13 +73,11 @@ class PlayoutRunner:
         self._load(self.source.one())
         if not self._instance.call("rate", RATE) or count == 1:
             return dict.fromkeys(range(count), 0.0)
-        ratings = module.network.ratings(self._memory)
+        ratings = module.network.ratings(self._instance)
         if len(ratings) == count:
             return dict(enumerate(ratings))
-        origins = struct.unpack_from(
-            f"<{len(ratings)}I", self._memory, module.choosers.amounts.origins
-        )
-        return dict(zip(origins, ratings, strict=True))
+        origins = self._instance.get(module.choosers.amounts.origins, 4 * len(ratings))
+        return dict(zip(struct.unpack(f"<{len(ratings)}I", origins), ratings, strict=True))
 
     @property
     def site(self) -> int:
@@ -89,7 +86,9 @@ class PlayoutRunner:
 
     def empty_pool(self, weighs: bool) -> None:
         evidence = self.evidence if weighs else Evidence(0, ())
-        self._module.inference.load(self._memory, evidence, self._addresses, self.source.is_grouped)
+        self._module.inference.load(
+            self._instance, evidence, self._addresses, self.source.is_grouped
+        )
         self._instance.words[self._module.pool.count // 8] = 0
 
     def gather(self, worlds: int, random: Random, work: int = NO_LIMIT) -> None:
@@ -132,7 +131,7 @@ class PlayoutRunner:
         found = [
             snapshots.decode(layout, state)
             for some in self._batches(count, self.capacity, random)
-            for state in self._module.pool.states(self._memory, some)
+            for state in self._module.pool.states(self._instance, some)
         ]
         return random.sample(found, count) if self.source.is_grouped else found
 
@@ -149,9 +148,10 @@ class PlayoutRunner:
 
     def _try(self, moves: Sequence[int], random: Random, *arguments: int) -> list[Found]:
         module, count = self._module, len(moves)
-        struct.pack_into(f"<{count}I", self._memory, module.candidates, *moves)
+        self._instance.put(module.candidates, struct.pack(f"<{count}I", *moves))
         kept = self._instance.call("try", random.getrandbits(64), *arguments)
-        table: list[Any] = self._instance.floats[module.table // 4 :][: 2 * kept * count].tolist()
+        first = module.table // 4
+        table: list[Any] = self._instance.floats[first : first + 2 * kept * count].tolist()
         return [
             Found(table[2 * n :: 2 * count], table[2 * n + 1 :: 2 * count]) for n in range(count)
         ]
@@ -159,11 +159,11 @@ class PlayoutRunner:
     def _load(self, possible: PossibleWorlds) -> None:
         module, trail = self._module, self.evidence.trail
         if possible is not self._loaded:
-            module.sampler.load(self._memory, possible)
+            module.sampler.load(self._instance, possible)
             start = module.sampler.first_world + module.layout.spare
-            struct.pack_into(f"<{len(trail)}q", self._memory, start, *trail)
+            self._instance.put(start, struct.pack(f"<{len(trail)}q", *trail))
             self._loaded = possible
         if (site := possible.snapshot.site) != self._site:
             signed = signature(module.layout.program, site, self._legal)
-            struct.pack_into("<Q", self._memory, module.signature, signed)
+            self._instance.write(module.signature, signed)
             self._site = site

@@ -20,6 +20,7 @@ from operator import add
 from tabletop import chance, limits
 from tabletop.backends.wasm.floats import FloatFunction, Real, Vector
 from tabletop.backends.wasm.layout import MemoryLayout
+from tabletop.backends.wasm.runtime import Instance
 from tabletop.backends.wasm.wat import Operand, Value, load, select, value
 
 # How many hidden units a choice has. Cards are played often, so their network must be quick.
@@ -98,12 +99,12 @@ class Network:
     def spend(self, code: FloatFunction, work: Operand) -> None:
         code.store(self.work, 0, load(self.work) + work)
 
-    def ratings(self, memory: memoryview) -> list[float]:
+    def ratings(self, instance: Instance) -> list[float]:
         """Those of the first decision on the tape."""
-        move, end = struct.unpack_from("<2I", memory, self.tape + MOVES)
-        found = []
+        move, end = struct.unpack("<2I", instance.get(self.tape + MOVES, 8))
+        decision, found = instance.get(self.tape, end - self.tape), []
         while move < end:
-            rating, move = _RATING_AND_NEXT.unpack_from(memory, move)
+            rating, move = _RATING_AND_NEXT.unpack_from(decision, move - self.tape)
             found.append(rating)
         return found
 

@@ -11,6 +11,7 @@ import struct
 
 from tabletop.backends.wasm import chance, sets
 from tabletop.backends.wasm.floats import FloatFunction, Real
+from tabletop.backends.wasm.runtime import Instance
 from tabletop.backends.wasm.sets import Sets
 from tabletop.backends.wasm.wat import Function, Value, load, select
 from tabletop.search.choosers import RATE, Choosers
@@ -48,19 +49,15 @@ class Inference:
         self._choices = layout.reserve((self._values + 8 * words) * seen.MOST_CHOICES)
 
     def load(
-        self, memory: memoryview, evidence: Evidence, addresses: bytes, is_relative: bool
+        self, instance: Instance, evidence: Evidence, addresses: bytes, is_relative: bool
     ) -> None:
         """With `is_relative`, the worlds come already weighed by the odds of random moves."""
         choices = b"".join(evidence.choices)
         sizes = len(choices), len(evidence.motions), len(addresses) // 4, is_relative
-        struct.pack_into("<4q", memory, self._counts, *sizes)
-        parts = (
-            (self._choices, choices),
-            (self._motions, evidence.motions),
-            (self._addresses, addresses),
-        )
-        for start, content in parts:
-            memory[start : start + len(content)] = content
+        instance.put(self._counts, struct.pack("<4q", *sizes))
+        instance.put(self._choices, choices)
+        instance.put(self._motions, evidence.motions)
+        instance.put(self._addresses, addresses)
 
     def has_evidence(self) -> Value:
         return load(self._choices_size)

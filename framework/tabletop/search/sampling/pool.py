@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tabletop.backends.wasm import chance
 from tabletop.backends.wasm.floats import FloatFunction, Real
+from tabletop.backends.wasm.runtime import Instance
 from tabletop.backends.wasm.wat import Function, Value, load, select
 from tabletop.search.policy.network import Network
 from tabletop.search.sampling.inference import Inference
@@ -30,9 +31,9 @@ class Pool:
     def functions(self) -> list[Function]:
         return [self._gather(), self._balance()]
 
-    def states(self, memory: memoryview, count: int) -> list[bytes]:
+    def states(self, instance: Instance, count: int) -> list[bytes]:
         size = self._layout.state_size
-        return [bytes(memory[self._worlds + n * size :][:size]) for n in range(count)]
+        return [instance.get(self._worlds + n * size, size) for n in range(count)]
 
     def draw(self, code: FloatFunction, fraction: Value, stream: Value, to: int) -> None:
         """Copies the world that lies so many 2**32ths through the weights, with fresh chance."""

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from tabletop.backends.wasm import chance, snapshots
 from tabletop.backends.wasm.floats import FloatFunction
 from tabletop.backends.wasm.layout import MemoryLayout
+from tabletop.backends.wasm.runtime import Instance
 from tabletop.backends.wasm.wat import Function, Value, load, select, value
 from tabletop.chance import STEP
 from tabletop.compiler.ir.program import Snapshot
@@ -69,10 +70,9 @@ class Sampler:
             for index in range(zone.size)
         ]
 
-    def load(self, memory: memoryview, possible: PossibleWorlds) -> None:
-        layout = self._layout
-        state = snapshots.encode(layout, possible.snapshot)
-        memory[self.first_world : self.first_world + len(state)] = state
+    def load(self, instance: Instance, possible: PossibleWorlds) -> None:
+        layout, pack = self._layout, self._place.pack
+        instance.put(self.first_world, snapshots.encode(layout, possible.snapshot))
         demands, end = list(enumerate(possible.demands)), self._places
         splits = {cards: layout.split(cards) for cards in {place[2] for place in possible.places}}
         for cell, position, allowed in possible.places:
@@ -82,12 +82,10 @@ class Sampler:
             for number, (wanted, cells) in demands:
                 meets |= (cell in cells) << number
                 met |= (wanted >> card & 1) << number
-            self._place.pack_into(
-                memory, end, card, card, card, cards, entry, meets, *splits[allowed]
-            )
-            _WORD.pack_into(memory, self._meets + 8 * card, met)
+            instance.put(end, pack(card, card, card, cards, entry, meets, *splits[allowed]))
+            instance.put(self._meets + 8 * card, _WORD.pack(met))
             end += self._place_size
-        struct.pack_into("<2Q", memory, self._places_end, end, (1 << len(demands)) - 1)
+        instance.put(self._places_end, struct.pack("<2Q", end, (1 << len(demands)) - 1))
 
     def functions(self) -> list[Function]:
         return [self._reset(), self._sweep(), self._meets_demands(), self._deal()]

@@ -60,8 +60,7 @@ class Learner:
         self._patience = patience(self._longest)
 
     def policy(self) -> TrainedPolicy:
-        start = self._module.gradient.average
-        weights = bytes(self._instance.bytes[start : start + self._network.size])
+        weights = self._instance.get(self._module.gradient.average, self._network.size)
         values = self._win_value, self._spread or 1.0, self._move_cost
         return TrainedPolicy(weights, *values, self._longest, self._is_for_points)
 
@@ -93,13 +92,13 @@ class Learner:
             self._put(self._module.results.move_cost, self._move_cost)
 
     def _randomise(self) -> None:
-        network, floats = self._network, self._instance.floats
+        network, instance = self._network, self._instance
         levels = [(level - 127.5) / 127.5 * _FIRST_WEIGHTS for level in range(256)]
         weights = array("f", map(levels.__getitem__, Random(0).randbytes(network.size // 4)))
-        floats[network.start // 4 :][: len(weights)] = memoryview(weights)
+        instance.put(network.start, weights.tobytes())
         for row, units in network.shared_outputs:
             size = _FIRST_OUTPUTS * sqrt(NARROW / units)
-            floats[row // 4 :][:units] = memoryview(array("f", [size, -size] * (units // 2)))
+            instance.put(row, array("f", [size, -size] * (units // 2)).tobytes())
 
     def _measure(self) -> None:
         """Plays without learning, to see how large the results are.
@@ -123,8 +122,8 @@ class Learner:
         batch = max(_SMALLEST_BATCH, self._work // _UPDATES, 2 * self._network.size)
         until = instance.read(self._network.work, 1)[0] + work
         self._stream = instance.call("learn", self._stream, min(batch, work), until)
-        tallies = Tallies(*TALLIES.unpack_from(instance.bytes, self_play.tallies))
-        TALLIES.pack_into(instance.bytes, self_play.tallies, *[0] * len(tallies))
+        tallies = Tallies(*TALLIES.unpack(instance.get(self_play.tallies, TALLIES.size)))
+        instance.put(self_play.tallies, bytes(TALLIES.size))
         self._longest = max(self._longest, tallies.longest)
         if tallies.leads:
             latest = sqrt(tallies.squares / tallies.leads)
