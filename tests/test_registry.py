@@ -13,6 +13,7 @@ from paths import ROOT
 
 import tabletop
 from tabletop import TabletopError, hookspecs, registry
+from tabletop.environment.owner import normal_name
 
 
 def lay_out_plugin(site, name, code):
@@ -92,7 +93,7 @@ def test_each_faulty_plugin_is_named_in_one_line_and_the_rest_work(site):
         lay_out_plugin(site, name, code)
     listed = {it["distribution"]: it for it in json.loads(run("plugins", "--json").stdout)}
     for name, (_, reason) in BAD.items():
-        plugin = listed[registry.normal_name(f"{name}-package")]
+        plugin = listed[normal_name(f"{name}-package")]
         assert reason in plugin["error"] and not plugin["bots"]
     assert listed["good-package"]["version"] == "1.2" and not listed["good-package"]["error"]
 

@@ -16,9 +16,9 @@ import pluggy
 
 from tabletop import folders, hookspecs
 from tabletop.diagnostics import TabletopError, did_you_mean, printable
+from tabletop.environment.owner import DISTRIBUTION, normal_name
 from tabletop.wording import describe, one_line
 
-DISTRIBUTION = "tabletop-framework"
 GROUP = "tabletop"
 NO_PLUGINS = "TABLETOP_NO_PLUGINS"
 
@@ -171,8 +171,3 @@ def _fill(registry: Registry, bundled_only: bool) -> None:
 def _plugin_at(entry: metadata.EntryPoint) -> Plugin:
     name, version = (entry.dist.name, entry.dist.version) if entry.dist else ("", "")
     return Plugin(printable(entry.name), normal_name(name or ""), printable(version or ""))
-
-
-def normal_name(distribution: str) -> str:
-    """A distribution's name as installers compare it."""
-    return re.sub(r"[-_.]+", "-", distribution).lower()

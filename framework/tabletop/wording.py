@@ -58,10 +58,6 @@ def one_line(text: str, longest: int = 300) -> str:
     return line if len(line) <= longest else line[: longest - 3] + "..."
 
 
-def needs_extra(name: str) -> str:
-    return f"install the extra `tabletop-framework[{name}]`"
-
-
 def initials(word: str) -> str:
     """`NT` for `no_trumps`."""
     return "".join(part[:1] for part in word.split("_")).upper()

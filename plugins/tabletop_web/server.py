@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import errno
-import os
 import socket
 from collections.abc import Awaitable, Callable
 from typing import Any
@@ -61,7 +60,8 @@ def listen(host: str, port: int | None, usual_port: int) -> socket.socket:
                 f"port {port} is already in use\n"
                 "help: give another with --port, or --port 0 to have a free one chosen"
             ) from None
-        problem = f"cannot listen on {host}, port {wanted}: {os.strerror(fault.errno or 0)}"
+        reason = str(fault.strerror).partition(" (while")[0]  # `os.strerror` lacks Windows's own
+        problem = f"cannot listen on {host}, port {wanted}: {reason}"
     else:
         # Each connection inherits this. Without it, a second small message waits for 40 ms.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -8,8 +8,8 @@ from paths import ROOT
 
 import tabletop
 from tabletop import TabletopError
+from tabletop.environment.uv_receipt import Receipt
 from tabletop.installing.packages import identify
-from tabletop.installing.uv_receipt import Receipt
 
 
 def test_a_lone_ruleset_installs_with_what_it_needs(tmp_path, duel_file, cli, data_folder):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -18,6 +17,7 @@ from tabletop.compiler.ir import calls
 from tabletop.compiler.resolve.game import own_tests
 from tabletop.diagnostics import Diagnostic, Place, RulesError
 from tabletop.engine.rulebook import Rulebook
+from tabletop.shell import command_line
 from tabletop.wording import counted
 
 # Effort is counted in moves, so that every machine plays the same games, unless they are very slow.
@@ -145,7 +145,7 @@ class RulesetCheck:
         for option in _assignments(setting.options):
             words += ["--option", option]
         words += ["--skip", str(played.moves)]
-        return replace(fault, notes=(*fault.notes, f"to see it happen: {shlex.join(words)}"))
+        return replace(fault, notes=(*fault.notes, f"to see it happen: {command_line(words)}"))
 
     def _notes(self, finding: _Finding) -> tuple[str, ...]:
         notes, settings = finding.diagnostic.notes, finding.settings

@@ -11,6 +11,7 @@ from tabletop.catalogue import find
 from tabletop.cli.arguments import GAME_HELP
 from tabletop.cli.exits import FAULT, message_for
 from tabletop.diagnostics import TabletopError
+from tabletop.shell import expanded
 from tabletop.wording import printable_lines
 
 
@@ -18,11 +19,15 @@ def add_games(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("games", nargs="+", metavar="GAME", help=GAME_HELP)
 
 
+def games_named(arguments: argparse.Namespace) -> list[str]:
+    return [name for word in arguments.games for name in expanded(word)]
+
+
 def for_each_game(
     arguments: argparse.Namespace, passes: Callable[[str, Compilations], bool]
 ) -> int:
     status = 0
-    for name in arguments.games:
+    for name in games_named(arguments):
         try:
             path = find(name)
             if verdict := about_library_or_deck(path):

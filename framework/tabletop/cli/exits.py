@@ -1,13 +1,17 @@
 """Turns every way that a command can end into a message and an exit status."""
 
 import contextlib
+import errno
 import io
 import os
 import sys
 from collections.abc import Callable, Iterator
+from typing import Any
 
 from tabletop.cli import INTERRUPTED as INTERRUPTED
 from tabletop.diagnostics import RulesError, TabletopError
+from tabletop.environment.extras import extra_with, needs_extra
+from tabletop.shell import is_windows
 from tabletop.wording import describe, printable_lines
 
 FAULT, WRONG_USAGE = 1, 2
@@ -19,6 +23,7 @@ class UsageError(TabletopError):
 
 def guarded(command: Callable[[], int | None]) -> int:
     _tolerate_any_text()
+    _recognise_closed_pipes()
     try:
         try:
             return command() or 0
@@ -65,7 +70,13 @@ def plugin_code(what: str) -> Iterator[None]:
     """Puts the blame for a crash on the plugin's part that is running."""
     try:
         yield
-    except (TabletopError, BrokenPipeError):
+    except BrokenPipeError:
+        raise
+    except TabletopError as fault:
+        missing = fault.__cause__
+        if isinstance(missing, ImportError) and (extra := extra_with(missing.name or "")):
+            problem = str(fault).partition("\nhelp: ")[0]  # A plugin does not know the installer.
+            raise TabletopError(f"{problem}\nhelp: {needs_extra(extra)}") from missing
         raise
     except Exception as failure:
         raise TabletopError(f"{what} failed: {describe(failure)}\n{_HOW_TO_DEBUG}") from failure
@@ -88,6 +99,27 @@ def _tolerate_any_text() -> None:
         elif isinstance(stream, io.TextIOWrapper):
             with contextlib.suppress(OSError, ValueError):
                 stream.reconfigure(errors="replace")
+
+
+class _WindowsOutput(io.FileIO):
+    """Windows calls a write to a closed pipe an invalid argument."""
+
+    def write(self, content: Any) -> int:
+        try:
+            return super().write(content)
+        except OSError as fault:
+            if fault.errno == errno.EINVAL:
+                raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from fault
+            raise
+
+
+def _recognise_closed_pipes() -> None:
+    old = sys.__stdout__
+    if is_windows() and old and old is sys.stdout and not old.isatty():
+        old.flush()
+        buffer = io.BufferedWriter(_WindowsOutput(old.fileno(), "w", closefd=False))
+        is_eager = getattr(old, "write_through", False)  # as after `python -u`
+        sys.stdout = io.TextIOWrapper(buffer, old.encoding, old.errors, line_buffering=is_eager)
 
 
 def _drop_output() -> None:

@@ -3,7 +3,6 @@
 import argparse
 import inspect
 import os
-import shlex
 import sys
 from collections.abc import Callable
 
@@ -12,6 +11,7 @@ from tabletop.cli.arguments import whole
 from tabletop.cli.exits import UsageError, plugin_code, warn
 from tabletop.diagnostics import TabletopError
 from tabletop.saves.files import newest_first
+from tabletop.shell import command_line
 from tabletop.table.table import Table
 
 Frontend = Callable[[Table], None]
@@ -76,7 +76,7 @@ def run_session(table: Table, frontend: Frontend, arguments: argparse.Namespace)
         for flag in ("ui", "host", "port"):
             if (value := getattr(arguments, flag)) is not None:
                 which += [f"--{flag}", str(value)]
-        print("To go on with this game:", shlex.join(["tabletop", "resume", *which]))
+        print("To go on with this game:", command_line(["tabletop", "resume", *which]))
 
 
 def _port(text: str) -> int:

@@ -18,7 +18,7 @@ from tabletop.editor.analysis import Analysis
 from tabletop.editor.background import Background
 from tabletop.editor.files import Files, real
 from tabletop.editor.positions import Positions
-from tabletop.registry import DISTRIBUTION
+from tabletop.environment.owner import DISTRIBUTION
 
 _SETTLING_SECONDS = 0.01  # so that a burst of changes is read once
 _PAUSE_SECONDS = 0.3  # in typing, before the slow checks

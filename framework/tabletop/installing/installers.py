@@ -7,7 +7,6 @@ their backs would be gone after an upgrade.
 import importlib.util
 import json
 import os
-import shlex
 import shutil
 import subprocess
 import sys
@@ -18,9 +17,10 @@ from typing import Protocol
 
 from tabletop import folders
 from tabletop.diagnostics import TabletopError
+from tabletop.environment.owner import IN_A_CLONE, normal_name, owner
+from tabletop.environment.uv_receipt import Receipt
 from tabletop.installing.packages import Package, wheel_name
-from tabletop.installing.uv_receipt import Receipt
-from tabletop.registry import normal_name
+from tabletop.shell import command_line, is_windows
 
 
 class Installer(Protocol):
@@ -31,10 +31,17 @@ class Installer(Protocol):
 
 def for_this_environment() -> Installer:
     prefix = Path(sys.prefix)
-    if (prefix / "uv-receipt.toml").is_file():
-        return UvTool(prefix)
-    if (prefix / "pipx_metadata.json").is_file():
-        return Pipx(prefix)
+    match owner():
+        case "uv tool":
+            return UvTool(prefix)
+        case "pipx":
+            return Pipx(prefix)
+        case "pipx run" | "uvx" as runner:
+            lasting = "pipx" if runner == "pipx run" else "uv tool"
+            raise TabletopError(
+                f"`{runner}` made this Tabletop for a short while, so it cannot keep a plugin\n"
+                f'help: to install it for good, {IN_A_CLONE} {lasting} install ".[web]"'
+            )
     return Pip()
 
 
@@ -101,8 +108,13 @@ class UvTool:
         _forget(names)
 
     def _install(self, without: Collection[str], more: list[str]) -> None:
+        receipt = Receipt.here()
+        if is_windows():  # uv would delete half of the environment, and stop at the file in use
+            raise TabletopError(
+                "on Windows, uv cannot change Tabletop while it runs, so nothing was changed\n"
+                f"help: close any other Tabletop, and run: {receipt.to_paste(without, more)}"
+            )
         uv = _program("uv", "`uv tool` installed this Tabletop")
-        receipt = Receipt((self._prefix / "uv-receipt.toml").read_text(encoding="utf-8"))
         with tempfile.TemporaryDirectory() as scratch:
             words = receipt.arguments(without, Path(scratch))
             places = {
@@ -159,5 +171,5 @@ def _run(command: Sequence[str], variables: Mapping[str, str] | None = None) -> 
         # A failed build prints its own traceback, of which only the last line says anything.
         said = [line for line in done.stdout.splitlines() if line.strip()]
         said = [line for line in said if "Traceback (most recent" not in line][-15:]
-        lines = [f"the installer failed: {shlex.join(command)}", *(f"  {line}" for line in said)]
+        lines = [f"the installer failed: {command_line(command)}", *(f"  {line}" for line in said)]
         raise TabletopError("\n".join(lines))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tabletop.diagnostics import TabletopError
-from tabletop.registry import DISTRIBUTION, normal_name
+from tabletop.environment.owner import DISTRIBUTION, normal_name
 from tabletop.wording import one_line
 
 _ARCHIVES = (".whl", ".tar.gz", ".zip")

@@ -12,9 +12,10 @@ from importlib.metadata import version
 from typing import Any, Generic
 
 from tabletop.diagnostics import TabletopError
-from tabletop.registry import DISTRIBUTION
+from tabletop.environment.extras import needs_extra
+from tabletop.environment.owner import DISTRIBUTION
 from tabletop.simulation.workers import Chunk, Result
-from tabletop.wording import describe, needs_extra, one_line
+from tabletop.wording import describe, one_line
 
 CONNECT_SECONDS = 10
 NO_WORKERS_SECONDS = 60

@@ -7,8 +7,8 @@ from html import escape
 from importlib.util import find_spec
 
 from tabletop.diagnostics import TabletopError, printable
+from tabletop.environment.extras import needs_extra
 from tabletop.simulation.wording import Grid
-from tabletop.wording import needs_extra
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #1d2421; background: white;

@@ -16,17 +16,20 @@ from typing import Any
 
 from tabletop.diagnostics import TabletopError
 from tabletop.parent_process import exit_with_parent
+from tabletop.shell import is_windows
 from tabletop.simulation.job import Job
 from tabletop.simulation.runner import play_afar
 from tabletop.simulation.tally import Tally
 from tabletop.simulation.workers import result
 from tabletop.wording import describe
 
+_MOST_ON_WINDOWS = 61  # processes that it can wait for at once
+
 
 class Processes:
     def __init__(self, job: Job, size: int) -> None:
         _check_portable(job)
-        self.size = size
+        self.size = size = min(size, _MOST_ON_WINDOWS) if is_windows() else size
         self._job = job
         self._listener, self._stop = multiprocessing.Pipe(duplex=False)
         arguments = (job, self._listener, multiprocessing.Barrier(size))

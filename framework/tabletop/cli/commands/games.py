@@ -12,6 +12,7 @@ from typing import Any
 from tabletop import catalogue
 from tabletop.compiler.resolve.outline import read_outline
 from tabletop.diagnostics import TabletopError, printable
+from tabletop.shell import command_line
 from tabletop.wording import runs_of
 
 
@@ -66,7 +67,7 @@ def _describe(name: str, path: Path) -> dict[str, Any]:
 def _row(game: dict[str, Any]) -> tuple[str, str, str]:
     name = printable(game["name"])
     if "error" in game:
-        return name, "?", f"It does not load; `tabletop check {name}` says why."
+        return name, "?", f"It does not load; `tabletop check {command_line([name])}` says why."
     return name, _spans(game["player_counts"]), printable(game["summary"] or game["title"])
 
 

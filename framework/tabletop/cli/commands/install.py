@@ -4,7 +4,6 @@ import argparse
 import importlib
 import json
 import os
-import shlex
 import subprocess
 import sys
 from importlib import metadata
@@ -14,7 +13,9 @@ from typing import Any
 from tabletop import registry
 from tabletop.cli.commands.plugins import listing
 from tabletop.diagnostics import TabletopError, printable
+from tabletop.environment.owner import normal_name
 from tabletop.installing import installers, packages, rulesets
+from tabletop.shell import command_line
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,14 +28,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     if arguments.spec.lower().endswith(".rules") and "://" not in arguments.spec:
         game = rulesets.install(Path(os.path.expanduser(arguments.spec)))
-        print(printable(f"Installed {game.title}. To play: tabletop play {shlex.quote(game.name)}"))
+        play = command_line(["tabletop", "play", game.name])
+        print(printable(f"Installed {game.title}. To play: {play}"))
         return
     package = packages.identify(arguments.spec)
+    installer = installers.for_this_environment()
     print("A plugin is a program: it runs code with all your rights, so trust its author first.")
     if not arguments.yes and not _agrees(f"Install {printable(package.requirement)}? [y/N] "):
         raise TabletopError("nothing was installed\nhelp: answer `y`, or pass --yes")
     print("Installing...", flush=True)
-    _install(package)
+    _install(package, installer)
 
 
 def _agrees(question: str) -> bool:
@@ -45,8 +48,7 @@ def _agrees(question: str) -> bool:
     return answer.strip().lower() in ("y", "yes")
 
 
-def _install(package: packages.Package) -> None:
-    installer = installers.for_this_environment()
+def _install(package: packages.Package, installer: installers.Installer) -> None:
     before = _distributions()
     installer.add(package)
     after = _distributions()
@@ -78,7 +80,7 @@ def _distributions() -> dict[str, str | None]:
     """Each one's list of files and hashes, which tells whether an install has changed it."""
     importlib.invalidate_caches()
     return {
-        registry.normal_name(found.name): found.read_text("RECORD")
+        normal_name(found.name): found.read_text("RECORD")
         for found in metadata.distributions()
         if found.name
     }

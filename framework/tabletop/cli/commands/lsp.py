@@ -7,7 +7,7 @@ import sys
 from importlib.util import find_spec
 
 from tabletop.diagnostics import TabletopError
-from tabletop.wording import needs_extra
+from tabletop.environment.extras import needs_extra
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -2,12 +2,12 @@
 
 import argparse
 import re
-import shlex
 from pathlib import Path
 from string import Template
 
 from tabletop.cli.exits import UsageError
 from tabletop.diagnostics import TabletopError
+from tabletop.shell import command_line
 
 _TEMPLATE = Path(__file__).with_name("game_template.txt")
 _SUFFIX = ".rules"
@@ -32,4 +32,4 @@ def run(arguments: argparse.Namespace) -> None:
         raise TabletopError(f"{path} already exists, and is left as it is") from None
     print(f"Wrote {title} in {path}. Next:")
     for command in ("play", "check", "test"):
-        print(f"  tabletop {command} {shlex.quote(str(path))}")
+        print(f"  tabletop {command} {command_line([str(path)])}")

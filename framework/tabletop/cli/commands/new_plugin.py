@@ -2,13 +2,13 @@
 
 import argparse
 import re
-import shlex
 from pathlib import Path
 from string import Template
 
 from tabletop import registry
 from tabletop.cli.exits import UsageError
 from tabletop.diagnostics import TabletopError
+from tabletop.shell import command_line
 from tabletop.table.seats import HUMAN
 
 _TEMPLATES = Path(__file__).with_name("plugin_template")
@@ -34,7 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
         path = folder / Template(name).substitute(words)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(Template(text).substitute(words), encoding="utf-8")
-    place = shlex.quote(str(folder if folder.is_absolute() else f"./{folder}"))
+    place = command_line([str(folder if folder.is_absolute() else f"./{folder}")])
     print(f"Wrote a plugin with one bot, `{words['bot']}`, in {folder}. Next:")
     print(f"  tabletop install {place}\n  python -m pytest {place}")
 

@@ -8,7 +8,8 @@ from tabletop.cli.arguments import add_game_arguments, load_game
 from tabletop.cli.exits import warn
 from tabletop.cli.output_files import check_ending, check_writable, replacing
 from tabletop.diagnostics import TabletopError, printable
-from tabletop.wording import counted, needs_extra
+from tabletop.environment.extras import needs_extra
+from tabletop.wording import counted
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,7 +3,6 @@
 import argparse
 import json
 import secrets
-import shlex
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -24,6 +23,7 @@ from tabletop.cli.exits import INTERRUPTED, UsageError, warn
 from tabletop.cli.output_files import check_ending, check_writable, replacing
 from tabletop.cli.progress import ProgressBar
 from tabletop.diagnostics import printable
+from tabletop.shell import command_line
 from tabletop.simulation import pages, wording
 from tabletop.simulation.batch import MOST_GAMES, MOST_JOBS, Batch
 from tabletop.simulation.game_rows import GameRows
@@ -240,4 +240,4 @@ def _how_to_repeat(arguments: argparse.Namespace, job: Job, number: int) -> str:
         words += ["--seats", ",".join(job.seats)]
     if job.rotate:
         words.append("--rotate")
-    return "run: " + shlex.join([*words, "--seed", str(job.seed), "--only", str(number)])
+    return "run: " + command_line([*words, "--seed", str(job.seed), "--only", str(number)])

@@ -5,8 +5,8 @@ from importlib import metadata
 
 from tabletop import folders, registry
 from tabletop.diagnostics import TabletopError, did_you_mean
+from tabletop.environment.owner import DISTRIBUTION, normal_name
 from tabletop.installing import installers, rulesets
-from tabletop.registry import normal_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def _package_of(name: str) -> str:
     wanted = normal_name(name)
     packages = {package for _, package in plugins if package == wanted}
     packages = packages or {package for plugin, package in plugins if normal_name(plugin) == wanted}
-    outside = sorted(packages - {registry.DISTRIBUTION})
+    outside = sorted(packages - {DISTRIBUTION})
     if len(outside) == 1:
         return outside[0]
     if outside:
@@ -43,7 +43,7 @@ def _package_of(name: str) -> str:
     if packages or name in folders.shipped_games():
         raise TabletopError(f"`{name}` is part of Tabletop itself")
 
-    known = [word for pair in plugins if pair[1] != registry.DISTRIBUTION for word in pair]
+    known = [word for pair in plugins if pair[1] != DISTRIBUTION for word in pair]
     advice = did_you_mean(name, [*known, *folders.installed_games()])
     for plugin in registry.current().plugins:
         if not plugin.is_bundled and any(name in added for added in plugin.adds.values()):

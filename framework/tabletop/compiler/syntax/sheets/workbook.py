@@ -17,7 +17,7 @@ from tabletop import limits
 from tabletop.compiler.syntax.sheets.rows import MOST_ROWS_ABOVE, is_header
 from tabletop.compiler.syntax.sources import clean_source, is_safe, read_bytes
 from tabletop.diagnostics import Cell, Place, RulesError, Source, error
-from tabletop.wording import needs_extra
+from tabletop.environment.extras import needs_extra
 
 _MOST_VISITS = 2_000_000  # to cells, of which most may be empty
 _MOST_TABS = 50
@@ -30,7 +30,7 @@ Grid = list[list[str]]
 def read_workbook(path: Path) -> Source:
     nowhere = Place(Source(str(path), ""))
     if not (find_spec("openpyxl") and find_spec("defusedxml")):
-        hint = f"{needs_extra('design')}, or save the sheet as .csv"
+        hint = f"save the sheet as .csv; or {needs_extra('design')}"
         raise error("reading a workbook needs openpyxl and defusedxml", nowhere, hint)
     data = read_bytes(path, nowhere, limits.WORKBOOK_BYTES)
     try:

@@ -1,13 +1,16 @@
 """Reads `uv tool`'s record of an install back into the arguments that would repeat it."""
 
 import re
+import sys
 import tomllib
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 from urllib.parse import parse_qsl
 
-from tabletop.registry import normal_name
+from tabletop import folders
+from tabletop.environment.owner import normal_name
+from tabletop.shell import command_line
 
 _LISTS = {
     "constraints": "--constraints",
@@ -21,13 +24,28 @@ class Receipt:
         self._text = text
         self._tool = tomllib.loads(text)["tool"]
 
+    @classmethod
+    def here(cls) -> Self:
+        return cls(Path(sys.prefix, "uv-receipt.toml").read_text(encoding="utf-8"))
+
+    def to_paste(
+        self, without: Collection[str] = (), more: Sequence[str] = (), extra: str | None = None
+    ) -> str:
+        """A whole command, for the user to run once this process has ended."""
+        words = self.arguments(without, folders.cache_folder() / "uv", extra)
+        return command_line(["uv", "tool", "install", *words, *more])
+
     @property
     def bin_folder(self) -> str:
         return str(Path(self._tool["entrypoints"][0]["install-path"]).parent)
 
-    def arguments(self, without: Collection[str], scratch: Path) -> list[str]:
+    def arguments(
+        self, without: Collection[str], scratch: Path, extra: str | None = None
+    ) -> list[str]:
         """Leaves out some packages. What uv takes only from a file is written in `scratch`."""
         tool, *others = self._tool["requirements"]
+        if extra:
+            tool = tool | {"extras": sorted({*tool.get("extras", ()), extra})}
         words = ["--editable"] if "editable" in tool else []
         words.append(_requirement(tool))
         for other in others:
@@ -45,6 +63,7 @@ class Receipt:
         if self._tool.get("options"):
             files["--config-file"] = ("uv.toml", self._options())
         for flag, (name, content) in files.items():
+            scratch.mkdir(parents=True, exist_ok=True)
             (scratch / name).write_text(content, encoding="utf-8")
             words += [flag, str(scratch / name)]
         return words

@@ -1,0 +1,1 @@
+"""How this copy of Tabletop was installed, and so how anything more can be."""
