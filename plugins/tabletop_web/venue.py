@@ -1,10 +1,10 @@
-"""What a table needs of the command that serves it: `play --ui web`, or `serve`."""
+"""What a table needs of the command that serves it: `play --ui web`, `serve` or `export`."""
 
 from __future__ import annotations
 
 import os
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 from tabletop import Table
 from tabletop_web.workers import Workers
@@ -30,6 +30,12 @@ class Notes:
     level: str | None = None
     stand_ins: list[int] = field(default_factory=list)
     held: list[Held] = field(default_factory=list)
+
+    @classmethod
+    def from_json(cls, given: dict[str, Any]) -> Notes:
+        notes = cls(**given)
+        notes.held = [Held(**one) for one in given["held"]]
+        return notes
 
 
 class Venue(Protocol):

@@ -20,6 +20,7 @@ COMMANDS = {
     "test": "Run a ruleset's test blocks",
     "watch": "Step through the rules with all cards face up",
     "print": "Write a PDF of a game's cards and rules",
+    "export": "Write a static web site, where anyone can play with nothing to install",
     "lsp": "Serve an editor, as a language server",
     "new": "Start a new game or plugin",
     "plugins": "List the plugins and what they add",

@@ -12,11 +12,12 @@ from typing import Any
 from tabletop import registry
 from tabletop.cli.exits import UsageError, plugin_code, warn
 from tabletop.diagnostics import did_you_mean
+from tabletop.environment.owner import DISTRIBUTION
 from tabletop.wording import one_line
 
 _USAGE = "usage: tabletop [--no-plugins] COMMAND ..."
 # A plugin that is older than one of these commands may have its name, and keeps it.
-_YIELDED = {"balance", "print", "lsp"}
+_YIELDED = {"balance", "print", "lsp", "export"}
 _SWITCHES = {
     "--no-plugins": "Load only the bundled plugins",
     "--version": "Show the version",
@@ -57,7 +58,7 @@ def dispatch(commands: Mapping[str, str], given: Sequence[str] | None) -> int | 
         words = [*words[1:], "--help"]
     name, *rest = words or ["--help"]
     if name == "--version":
-        print(f"tabletop {metadata.version(registry.DISTRIBUTION)}")
+        print(f"tabletop {metadata.version(DISTRIBUTION)}")
         return None
 
     added = _load_plugins(commands, name, keep_output_clean="--json" in rest or name == "lsp")

@@ -1,6 +1,7 @@
 """Lone rulesets in the user's games folder, each with its decks, pictures and libraries."""
 
 import contextlib
+import posixpath
 import re
 import shutil
 import tempfile
@@ -39,22 +40,31 @@ def install(path: Path) -> Game:
                     shutil.copyfile(path.parent / key, fresh / key)
                 else:
                     (fresh / key).write_text(text, encoding="utf-8")
-        _copy_pictures(game, fresh)
+        for key, picture in pictures_of(game).items():
+            if not home_of(key):  # A deck that is another game's keeps its pictures there.
+                (fresh / key).parent.mkdir(parents=True, exist_ok=True)
+                (fresh / key).write_bytes(picture)
         if target.exists():
             target.rename(Path(scratch, "old"))
         fresh.rename(target)
     return game
 
 
-def _copy_pictures(game: Game, target: Path) -> None:
-    """Only those that could be drawn. A deck that is another game's keeps its pictures there."""
-    deck = game.deck
-    if deck and any(key.startswith("decks/") for key in game.ruleset.texts):
-        for image in {card.image for card in deck.cards if card.image}:
+def pictures_of(game: Game) -> dict[str, bytes]:
+    """Those that can be drawn, each under a key like those of the game's texts."""
+    found = {}
+    if deck := game.deck:
+        folder, home = Path(deck.place.source.name).parent, home_of(deck_key(game))
+        for image in sorted({card.image for card in deck.cards if card.image}):
             with contextlib.suppress(NoPicture):
-                picture = read_picture(Path(deck.place.source.name).parent, image)
-                (target / "decks" / image).parent.mkdir(parents=True, exist_ok=True)
-                (target / "decks" / image).write_bytes(picture.data)
+                key = home + posixpath.normpath(f"decks/{image}")
+                found[key] = read_picture(folder, image).data
+    return found
+
+
+def deck_key(game: Game) -> str:
+    keys = game.ruleset.texts
+    return next(key for key in keys if key.removeprefix(home_of(key)).startswith("decks/"))
 
 
 def uninstall(name: str) -> None:

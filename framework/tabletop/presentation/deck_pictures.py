@@ -26,11 +26,15 @@ class DeckPictures:
         return None
 
 
+def record_name(deck: Deck) -> str:
+    """The file in the cache folder that says where this deck was seen."""
+    return f"decks/{hashlib.sha256(deck.place.source.text.encode()).hexdigest()}"
+
+
 def _folder_of(deck: Deck) -> Path | None:
     """A save may be a stranger's, so it names no folder: the cache says where its deck was seen."""
     source = deck.place.source
-    digest = hashlib.sha256(source.text.encode()).hexdigest()
-    record, path = folders.cache_folder() / "decks" / digest, Path(source.name).absolute()
+    record, path = folders.cache_folder() / record_name(deck), Path(source.name).absolute()
     if _holds(path, source.text):
         with contextlib.suppress(OSError):
             record.parent.mkdir(parents=True, exist_ok=True)

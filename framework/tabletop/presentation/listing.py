@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
@@ -50,10 +50,18 @@ class Listing:
 
 def listings() -> list[Listing]:
     """Family by family, the largest first. A game with a mistake in its outline is left out."""
-    found = []
+    rulesets = {}
     for name, path in sorted(catalogue.games().items()):
         with suppress(TabletopError):
-            found.append(_listing(name, catalogue.read(path)))
+            rulesets[name] = catalogue.read(path)
+    return listings_of(rulesets)
+
+
+def listings_of(rulesets: Mapping[str, tree.Ruleset]) -> list[Listing]:
+    found = []
+    for name, ruleset in rulesets.items():
+        with suppress(TabletopError):
+            found.append(_listing(name, ruleset))
     order = catalogue.family_order([one.family for one in found])
     return sorted(found, key=lambda one: order.index(one.family))
 

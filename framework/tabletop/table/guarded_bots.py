@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import random
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
 from typing import Any, TypeVar
@@ -138,27 +138,3 @@ def _legal(view: View, answer: object) -> Move | None:
         return view.parse(answer) if isinstance(answer, str) else None
     except IllegalMove:
         return None
-
-
-class Preparation:
-    """Runs bots' `prepare` in the background, one by one, so that they can share cached work."""
-
-    def __init__(self, game: Game, players: int) -> None:
-        self.progress: float | None = None
-        self._game = game
-        self._players = players
-        self._one_at_a_time = threading.Lock()
-
-    def start(self, guarded_bots: Iterable[GuardedBot]) -> None:
-        if waiting := [bot for bot in guarded_bots if bot.has("prepare")]:
-            threading.Thread(target=self._run, args=(waiting,), name="prepare", daemon=True).start()
-
-    def _run(self, waiting: list[GuardedBot]) -> None:
-        with self._one_at_a_time:
-            for bot in waiting:
-                self.progress = 0.0
-                bot.prepare(self._game, self._players, self._note)
-            self.progress = None
-
-    def _note(self, fraction: float) -> None:
-        self.progress = min(1.0, max(0.0, float(fraction)))

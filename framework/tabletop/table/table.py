@@ -33,10 +33,11 @@ from tabletop.saves.format import (
 )
 from tabletop.table.advice import whole_advice
 from tabletop.table.autosave import Autosave
-from tabletop.table.guarded_bots import GuardedBot, Preparation, own_seed
+from tabletop.table.guarded_bots import GuardedBot, own_seed
 from tabletop.table.held_moves import HeldMoves
 from tabletop.table.levels import LEVELS, at_level, has_levels, shared_level
 from tabletop.table.moves_given import read_moves
+from tabletop.table.preparation import preparation_for
 from tabletop.table.saved_seats import saved_seats
 from tabletop.table.seats import Seat, check_plain, seat_all
 from tabletop.wording import one_line
@@ -109,7 +110,7 @@ class Table:
         self._notices: deque[str] = deque()
         self._people = [number for number, seat in enumerate(seats) if seat.is_human]
         self._object_locks: defaultdict[int, threading.Lock] = defaultdict(threading.Lock)
-        self._preparation = Preparation(game, len(seats))
+        self._preparation = preparation_for(game, len(seats))
         self._take_up(saved, state)
 
     def _take_up(self, saved: SavedGame, state: State) -> None:

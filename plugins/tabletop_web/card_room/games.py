@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Mapping
-from dataclasses import asdict
 from weakref import WeakValueDictionary
 
 import tabletop
-from tabletop.presentation import Listing, Setting, listings
+from tabletop.presentation import Listing, listings
+from tabletop_web.listing import cover_pictures, described
 from tabletop_web.refusal import Refusal
 
 
@@ -17,12 +17,11 @@ class Games:
         self._listings = {listing.name: listing for listing in listings()}
         self._loaded: WeakValueDictionary[object, tabletop.Game] = WeakValueDictionary()
         self.pictures = {
-            _key(listing, number): picture
+            key: picture
             for listing in self._listings.values()
-            for number, (_, picture) in enumerate(listing.cards)
-            if picture
+            for key, picture in cover_pictures(listing).items()
         }
-        self.for_the_page = [_described(listing) for listing in self._listings.values()]
+        self.for_the_page = [described(listing) for listing in self._listings.values()]
 
     def listing(self, name: object) -> Listing:
         if not isinstance(name, str) or name not in self._listings:
@@ -51,29 +50,3 @@ class Games:
             why = fault.diagnostics[0].message
             raise Refusal(f"The game cannot be played like that: {why}.") from None
         return game
-
-
-def _described(listing: Listing) -> dict[str, object]:
-    cards = {_key(listing, n): asdict(face) for n, (face, _) in enumerate(listing.cards)}
-    return {
-        "name": listing.name,
-        "title": listing.title,
-        "family": listing.family,
-        "summary": listing.summary,
-        "player_counts": listing.player_counts,
-        "default_players": listing.default_players,
-        "settings": [_described_setting(setting) for setting in listing.settings],
-        "cards": cards,
-        "dice": listing.dice,
-    }
-
-
-def _described_setting(setting: Setting) -> dict[str, object]:
-    described = {"name": setting.name, "label": setting.label, "usual": setting.default}
-    if isinstance(values := setting.values, range):
-        return {**described, "least": values[0], "most": values[-1]}
-    return {**described, "values": values}
-
-
-def _key(listing: Listing, number: int) -> str:
-    return f"{listing.name}-{number}"

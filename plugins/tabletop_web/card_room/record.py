@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from dataclasses import asdict, dataclass, field
 
-from tabletop_web.venue import Held, Notes
+from tabletop_web.venue import Notes
 
 PERSON, OPEN = "person", "open"
 LEVELS = ("easy", "normal", "hard")
@@ -47,6 +47,5 @@ class Record:
     @classmethod
     def from_json(cls, number: int, text: str) -> Record:
         given = json.loads(text)
-        held = [Held(**one) for one in given["notes"]["held"]]
-        notes, chairs = Notes(**given["notes"] | {"held": held}), given["chairs"]
+        notes, chairs = Notes.from_json(given["notes"]), given["chairs"]
         return cls(number, **given | {"chairs": [Chair(**one) for one in chairs], "notes": notes})

@@ -7,7 +7,7 @@
 
 import { cancel, confirm, doubt, pressCard, take } from "./actions.js";
 import { amountForm } from "./amounts.js";
-import { canBeReplaced, goToLobby, hasStandIn, setStandIn } from "./company.js";
+import { canBeReplaced, hasLobby, hasStandIn, setStandIn } from "./company.js";
 import { all, byId, el, fill } from "./dom.js";
 import { spills } from "./fitting.js";
 import { buttonsAcross } from "./geometry.js";
@@ -16,6 +16,7 @@ import { showScores } from "./pages.js";
 import { isLegal, verbOf } from "./picker.js";
 import { page, state } from "./state.js";
 import { notify } from "./telling.js";
+import { venue } from "./venue.js";
 import { aloud, nameOf, written, writtenIn } from "./words.js";
 
 const CONFIRMING_CELLS = 2;
@@ -52,7 +53,7 @@ export function drawBar(shape) {
     prompt = [isNextGameWaiting() ? "The next game has been dealt." : "The game is over."];
     buttons = [action("sheet", { onclick: showScores }, "Score sheet")];
     if (game.seat !== null) buttons.push(action("again", { onclick: playAgain }, again));
-    if (game.watching) buttons.push(action("lobby", { onclick: goToLobby }, "Lobby"));
+    if (hasLobby()) buttons.push(action("lobby", { onclick: venue.goToLobby }, "Lobby"));
   } else if (frame.pause) {
     buttons = [action("go on", { onclick: page.goOn }, "Go on")];
   } else if (game.seat !== null && hasStandIn(game.seat)) {

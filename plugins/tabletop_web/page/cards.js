@@ -3,10 +3,10 @@
 /** @import { Code, Face, Suit } from "./model.js" */
 
 import { COURTS, EMBLEMS, PIPS, STAR, painted } from "./art.js";
-import { pictureAddress } from "./connection.js";
 import { el, svg } from "./dom.js";
 import { faceOf, state } from "./state.js";
 import { tilePicture } from "./tiles.js";
+import { venue } from "./venue.js";
 
 const UPSIDE_DOWN = { transform: "rotate(180 50 70)" };
 // The plain CSS colours of these names are too pale or too loud on white.
@@ -53,7 +53,7 @@ export function card(code) {
 /** A picture that fails to load leaves the words alone. @param {Code} code */
 export function artOf(code) {
   const onerror = (/** @type {Event} */ event) => /** @type {Element} */ (event.target).remove();
-  const attributes = { src: pictureAddress(code), alt: "", draggable: "false", onerror };
+  const attributes = { src: venue.pictureAddress(code), alt: "", draggable: "false", onerror };
   return faceOf(code).image !== "" && el("img.art", attributes);
 }
 

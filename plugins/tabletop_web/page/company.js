@@ -3,9 +3,10 @@
 import { closeDialog } from "./dialog.js";
 import { el } from "./dom.js";
 import { page, state } from "./state.js";
+import { venue } from "./venue.js";
 import { nameOf } from "./words.js";
 
-export const goToLobby = () => location.assign("/");
+export const hasLobby = () => Boolean(state.game.watching || state.game.has_lobby);
 
 const isHost = () => state.game.seat !== null && state.status.host === state.game.seat;
 
@@ -30,6 +31,7 @@ export function company() {
     return el("button", { onclick }, on ? `Let a bot play for ${name}` : `Wait for ${name} again`);
   };
   const controls = [
+    ...venue.controls(),
     ...(game.watching ? [el("a", { href: "/" }, "Lobby")] : []),
     ...(isHost() ? status.gone.map((seat) => button(seat, true)) : []),
     ...(isHost() ? status.stand_ins.map((seat) => button(seat, false)) : []),

@@ -171,7 +171,3 @@ export class Connection {
     this.#trouble(sentence);
   }
 }
-
-/** The table gives a picture only to a seat that it has shown the card to. @param {string} code */
-export const pictureAddress = (code) =>
-  `${location.pathname.replace(/\/$/, "")}/picture/${encodeURIComponent(code)}`;

@@ -23,16 +23,13 @@ export function select(options, chosen, attributes = {}) {
 }
 
 /** Who is to have a seat. @param {string} chosen @param {Attributes} attributes */
-export const holderList = (chosen, attributes) =>
-  select([...Object.entries(BOTS), [FRIEND, "A friend"]], chosen, attributes);
+export const holderList = (chosen, attributes, friend = "A friend") =>
+  select([...Object.entries(BOTS), [FRIEND, friend]], chosen, attributes);
 
 /** @param {string} label @param {HTMLElement} control */
 export const field = (label, control) => el("label.field", el("span", label), control);
 
-export const nameBox = () =>
-  input({
-    name: "name",
-    maxlength: LONGEST_NAME,
-    autocomplete: "nickname",
-    value: setting("name"),
-  });
+/** @param {Attributes} attributes Without any, it is for one's own name. */
+export const nameBox = (
+  attributes = { name: "name", autocomplete: "nickname", value: setting("name") },
+) => input({ maxlength: LONGEST_NAME, ...attributes });

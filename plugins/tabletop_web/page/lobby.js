@@ -5,16 +5,16 @@
 
 import { keepLooking, ownTables, request, takeSeat } from "./card_room.js";
 import { askFirst, dialog, openDialog } from "./dialog.js";
-import { all, byId, el, fill } from "./dom.js";
+import { all, byId, fill } from "./dom.js";
 import { field, input } from "./forms.js";
 import { gameList } from "./game_list.js";
 import { forget } from "./own_tables.js";
 import { setUpForm } from "./set_up.js";
 import { saveSetting, setting } from "./settings.js";
+import { tableButton, tableList } from "./table_list.js";
 import { showTrouble } from "./trouble.js";
 
 const LOOK_EVERY = 5000;
-const LATEST = 6; // of one's own tables. The others are folded away.
 
 let hasGames = false;
 let drawnTables = "";
@@ -24,8 +24,8 @@ function setUp(game, hasPassword) {
   const box = { type: "password", name: "password", autocomplete: "current-password" };
   const password = input({ ...box, required: "", value: setting("password") });
   const more = hasPassword ? [field("The card room's password", password)] : [];
-  const form = setUpForm(game, more, async (plan) => {
-    await takeSeat("/tables", { ...plan, password: password.value });
+  const form = setUpForm(game, more, async ({ name, others, options }) => {
+    await takeSeat("/tables", { game: game.name, name, others, options, password: password.value });
     if (hasPassword) saveSetting("password", password.value);
   });
   openDialog(game.title, form);
@@ -62,34 +62,26 @@ function remove({ secret, seat, title }) {
 }
 
 /** @param {OwnTable} table */
-function ownTable(table) {
+function entry(table) {
   const { secret, title, names, seat } = table;
   const others = names.filter((name, n) => name && n !== seat).join(", ");
-  const used = new Date(1000 * table.used);
-  const day = used.toLocaleDateString(undefined, { day: "numeric", month: "short" });
-  const label = `${seat === 0 ? "Close" : "Forget"} ${title}`;
-  return el(
-    "li",
-    { is: { yours: isOurTurn(table) } },
-    el(
-      "a",
-      { href: `/seat/${secret}` },
-      el("b", title),
-      el("span.standing", standing(table)),
-      el("small", day, others && ` · ${seat === null ? "watching" : "with"} ${others}`),
-    ),
-    el("button.close", { "aria-label": label, title: label, onclick: () => remove(table) }, "×"),
-  );
+  return {
+    title,
+    standing: standing(table),
+    company: others && `${seat === null ? "watching" : "with"} ${others}`,
+    isOurTurn: isOurTurn(table),
+    used: new Date(1000 * table.used),
+    link: { href: `/seat/${secret}` },
+    buttons: tableButton(`${seat === 0 ? "Close" : "Forget"} ${title}`, "×", () => remove(table)),
+  };
 }
 
 /** @param {OwnTable[]} tables */
 function drawOwnTables(tables) {
   if (drawnTables === JSON.stringify(tables)) return;
   drawnTables = JSON.stringify(tables);
-  fill(byId("own-tables"), tables.slice(0, LATEST).map(ownTable));
-  fill(byId("older-tables"), tables.slice(LATEST).map(ownTable));
-  byId("older").hidden = tables.length <= LATEST;
-  byId("own").hidden = !tables.length;
+  const section = byId("own");
+  fill(section, tableList(tables.map(entry), section)).hidden = !tables.length;
   document.title = `${tables.some(isOurTurn) ? "Your turn · " : ""}Card room`;
 }
 

@@ -3,8 +3,7 @@
 /** @import { Frame, Hint, Message, Status, Update, Welcome } from "./model.js" */
 
 import { hearVerdict, weigh } from "./actions.js";
-import { goToLobby, hasStandIn } from "./company.js";
-import { Connection } from "./connection.js";
+import { hasLobby, hasStandIn } from "./company.js";
 import { closeDialog, dialog } from "./dialog.js";
 import { byId, closest, fill } from "./dom.js";
 import { listenToDrags } from "./dragging.js";
@@ -23,6 +22,7 @@ import { pace, page, state } from "./state.js";
 import { drawTabSign } from "./tab_sign.js";
 import { notify, restartLog, speak, tell } from "./telling.js";
 import { showTrouble } from "./trouble.js";
+import { venue } from "./venue.js";
 import { aloud } from "./words.js";
 
 const LARGEST_UNHURRIED_TABLE = 8;
@@ -81,7 +81,7 @@ function welcome(game) {
   document.body.dataset.deck = game.deck;
   byId("cards").hidden = game.deck !== "worded";
   fill(byId("title"), game.title);
-  byId("lobby").hidden = !game.watching;
+  byId("lobby").hidden = !hasLobby();
   byId("hint").hidden = byId("say").hidden = isWatching;
   byId("undo").hidden = isWatching || game.seats.filter((seat) => seat.is_human).length > 1;
 }
@@ -178,7 +178,7 @@ const commands = {
   cards: () => enlarge(),
   rules: showRules,
   more: showMore,
-  lobby: goToLobby,
+  lobby: () => venue.goToLobby(),
 };
 
 /** Stops a slip before it reaches any control. A key is never one. */
@@ -204,7 +204,7 @@ page.redraw = redraw;
 page.goOn = () => playback.goOn();
 page.skip = () => playback.skip();
 const hearInTurn = afterTheResult(hear);
-const connection = new Connection((message) => {
+const connection = venue.connect((message) => {
   hearInTurn(message);
   if (isOutdated && !connection.hasOrders) location.reload();
 }, showTrouble);

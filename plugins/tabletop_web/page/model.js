@@ -60,7 +60,8 @@
  *   suits: Suit[], score_name: string, track: number | null, lowest_wins: boolean,
  *   emotes: string[], seat: number | null, pace: number, deck: "plain" | "worded" | "tiles",
  *   seats: {name: string, is_human: boolean, team: number}[], game: number, version: string,
- *   watching?: string}} Welcome `watching` is a link, and comes only in a card room.
+ *   watching?: string, has_lobby?: true}} Welcome `watching` is a link, and comes only in a card
+ *   room. `has_lobby` comes only in a static site.
  * @typedef {{type: "update", turn: number[], afresh: boolean, can_undo: boolean, faces: Faces,
  *   made: number, said: number[], moments?: Moment[], log?: Line[], talk?: Line[]}} Update
  * @typedef {{present: number[], watchers: number, host: number | null, gone: number[],

@@ -6,7 +6,11 @@ import { el, fill } from "./dom.js";
 import { FRIEND, field, holderList, input, nameBox, select } from "./forms.js";
 import { saveSetting, setting } from "./settings.js";
 
-/** @typedef {{game: string, name: string, others: string[], options: Record<string, Value>}} Plan */
+/**
+ * `friends` has a name for each of the `others`, which counts only for one who shares the screen.
+ * @typedef {{game: string, name: string, others: string[], friends: string[],
+ *   options: Record<string, Value>}} Plan
+ */
 
 const LARGEST_BOUND = 1e9; // Beyond this, a bound is only the language's own.
 
@@ -28,12 +32,22 @@ function optionField({ name, label, usual, values, least = 0, most = 0 }) {
   return [field(label, box), () => box.valueAsNumber];
 }
 
-/** The seats after the first. A change of the table's size keeps what has been chosen. */
-function otherSeats(/** @type {Listing} */ game) {
+/** The seats after the first. A change of the table's size keeps what has been chosen.
+ * @param {Listing} game @param {boolean} isOneScreen */
+function otherSeats(game, isOneScreen) {
   const level = setting("level") ?? "normal";
   const lists = Array.from({ length: Math.max(...game.player_counts) - 1 }, (_, n) =>
-    holderList(level, { name: `seat ${n + 2}` }),
+    holderList(
+      level,
+      { name: `seat ${n + 2}`, onchange },
+      isOneScreen ? "A friend here" : undefined,
+    ),
   );
+  const boxes = lists.map((_, n) => nameBox({ name: `name ${n + 2}`, autocomplete: "off" }));
+  const namings = boxes.map((box, n) => field(`Name for seat ${n + 2}`, box));
+  function onchange() {
+    namings.forEach((naming, n) => (naming.hidden = !isOneScreen || lists[n].value !== FRIEND));
+  }
   const sizes = game.player_counts.map((n) => /** @type {[string, string]} */ ([`${n}`, `${n}`]));
   const size = select(sizes, `${game.default_players}`, { name: "players", onchange: draw });
   const rows = el("div.fields");
@@ -41,26 +55,29 @@ function otherSeats(/** @type {Listing} */ game) {
   function draw() {
     fill(
       rows,
-      taken().map((list, n) => field(`Seat ${n + 2}`, list)),
+      taken().map((list, n) => [field(`Seat ${n + 2}`, list), isOneScreen && namings[n]]),
     );
   }
   draw();
+  onchange();
   const nodes = [sizes.length > 1 && field("Players", size), rows];
-  return { nodes, holders: () => taken().map((list) => list.value) };
+  const friends = () => taken().map((_, n) => boxes[n].value.trim());
+  return { nodes, friends, holders: () => taken().map((list) => list.value) };
 }
 
 /**
  * @param {Listing} game @param {HTMLElement[]} more Any further fields.
  * @param {(plan: Plan) => Promise<void>} begin What it throws is shown.
+ * @param {boolean} isOneScreen Whether friends share this screen, and so need no invitation.
  */
-export function setUpForm(game, more, begin) {
+export function setUpForm(game, more, begin, isOneScreen = false) {
   const name = nameBox();
-  const seats = otherSeats(game);
+  const seats = otherSeats(game, isOneScreen);
   const options = game.settings.map(optionField);
   const go = /** @type {HTMLButtonElement} */ (el("button.go"));
   const refusal = el("p.refusal", { role: "alert" });
   const onchange = () => {
-    name.required = seats.holders().includes(FRIEND);
+    name.required = !isOneScreen && seats.holders().includes(FRIEND);
     fill(go, name.required ? "Invite friends" : "Play");
   };
   const onsubmit = async (/** @type {Event} */ event) => {
@@ -74,7 +91,7 @@ export function setUpForm(game, more, begin) {
     );
     go.disabled = true;
     fill(refusal);
-    const plan = { game: game.name, name: name.value.trim(), others };
+    const plan = { game: game.name, name: name.value.trim(), others, friends: seats.friends() };
     await begin({ ...plan, options: Object.fromEntries(values) }).catch((fault) =>
       fill(refusal, fault.message),
     );

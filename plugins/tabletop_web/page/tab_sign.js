@@ -7,6 +7,6 @@ import { state } from "./state.js";
 export function drawTabSign() {
   const isWanted = state.isAsked && !state.isSending;
   document.title = `${isWanted ? "Your turn · " : ""}${state.game.title}`;
-  const icon = `../page/${isWanted ? "your_turn" : "icon"}.svg`;
+  const icon = new URL(isWanted ? "your_turn.svg" : "icon.svg", import.meta.url).href;
   if (byId("icon").getAttribute("href") !== icon) byId("icon").setAttribute("href", icon);
 }

@@ -34,15 +34,25 @@ def read(key: str, weights_size: int) -> TrainedPolicy | None:
     return TrainedPolicy(body[_HEAD.size :], *_HEAD.unpack_from(body))
 
 
-def write(key: str, policy: TrainedPolicy) -> None:
+def name(key: str) -> str:
+    """The file's path in the cache folder."""
+    return f"policies/{key}.weights"
+
+
+def encode(key: str, policy: TrainedPolicy) -> bytes:
     weights, *head = astuple(policy)
-    path, body = _path(key), _HEAD.pack(*head) + weights
+    body: bytes = _HEAD.pack(*head) + weights
+    return _checksum(key, body) + body
+
+
+def write(key: str, policy: TrainedPolicy) -> None:
+    path = _path(key)
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         handle, draft = tempfile.mkstemp(dir=path.parent, suffix=path.suffix)
         try:
             with open(handle, "wb") as file:
-                file.write(_checksum(key, body) + body)
+                file.write(encode(key, policy))
             os.replace(draft, path)
         finally:
             Path(draft).unlink(missing_ok=True)
@@ -52,7 +62,7 @@ def write(key: str, policy: TrainedPolicy) -> None:
 
 
 def _path(key: str) -> Path:
-    return folders.cache_folder() / "policies" / f"{key}.weights"
+    return folders.cache_folder() / name(key)
 
 
 def _checksum(key: str, body: bytes) -> bytes:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import atexit
 import hashlib
 import json
+import sys
 import threading
 from functools import lru_cache
 
@@ -18,6 +19,8 @@ from tabletop.search.training import cache
 from tabletop.search.training.learner import Learner
 
 VERSION = 4  # raise it whenever a change gives weights a new meaning, or would train better ones
+
+BRIEF, THOROUGH = 0.25, 3  # the amounts of the bot's levels, which an exported site brings
 
 _FULL_WORK = 60_000_000_000
 
@@ -38,9 +41,9 @@ class Trainer:
         network = self.module.network
         texts, options = list(game.ruleset.texts.values()), sorted(game.options.items())
         identity = [VERSION, texts, options, players, self._work, network.tables]
-        self._key = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
+        self.key = hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:32]
         self._learner: Learner | None = None
-        cached = cache.read(self._key, network.size)
+        cached = cache.read(self.key, network.size)
         self.policy = cached or TrainedPolicy(
             bytes(network.size), float(self._values_wins), 1.0, 0.0, 0, False
         )
@@ -58,10 +61,11 @@ class Trainer:
         if self.done < 1:
             with _working:
                 if self.done < 1 and not _exiting.is_set():
-                    self._lesson()
+                    self.lesson()
         return self.done < 1 and not _exiting.is_set()
 
-    def _lesson(self) -> None:
+    def lesson(self) -> None:
+        """Unlike `advance`, this does not take turns with other trainers."""
         # A lesson that Ctrl-C cuts short would change the result, so then training starts again.
         learner, self._learner = self._learner, None
         learner = learner or Learner(self.module, self._work, self._values_wins)
@@ -70,12 +74,16 @@ class Trainer:
         if learner.done < 1:
             self._learner = learner
         else:
-            cache.write(self._key, self.policy)
+            cache.write(self.key, self.policy)
         self.done = learner.done
 
 
 def trainer_for(game: Game, players: int, amount: float) -> Trainer:
     with _finding:
+        if sys.platform == "emscripten" and amount > BRIEF:
+            # A browser has no thread to train on, and its bots wait until training is over.
+            thorough = _trainer(game, players, THOROUGH)
+            return thorough if thorough.done == 1 else _trainer(game, players, BRIEF)
         return _trainer(game, players, amount)
 
 
