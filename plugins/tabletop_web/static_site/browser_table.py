@@ -6,7 +6,6 @@ import asyncio
 import json
 import time
 import traceback
-import warnings
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
@@ -17,6 +16,7 @@ from tabletop import Move, Table
 from tabletop_web.guests import Guest
 from tabletop_web.party import Party
 from tabletop_web.refusal import Refusal
+from tabletop_web.static_site.warm_up import compiled
 from tabletop_web.venue import Notes, usual_pace
 from tabletop_web.workers import Workers
 
@@ -79,8 +79,7 @@ class BrowserTable:
 
     async def _begin(self, make: Callable[[], Table]) -> None:
         try:
-            with warnings.catch_warnings(action="ignore"):  # `export` told the author of leaks.
-                self._table = make()
+            self._table = make()
         except tabletop.RulesError as fault:
             why = fault.diagnostics[0].message
             raise Refusal(f"The game cannot be played like that: {why}.") from None
@@ -94,7 +93,7 @@ class BrowserTable:
         return [number for number, seat in enumerate(self._table.seats) if seat.is_human]
 
     def _dealt(self, rules: str, seats: list[str], options: dict[str, object]) -> Table:
-        game = tabletop.load(Path(rules), options)
+        game = compiled(rules, options, len(seats))
         name = f"{game.name}-{time.strftime('%Y%m%d-%H%M%S')}.jsonl"
         return Table(game, seats, save=self._saves / name)
 

@@ -1,6 +1,7 @@
 // The page's side of the worker. A move is stored before anyone is shown that it was made.
 
 /** @import { Value } from "../game_list.js" */
+/** @import { SetUp } from "./python.js" */
 
 import { put } from "./database.js";
 
@@ -11,7 +12,8 @@ import { put } from "./database.js";
  * @typedef {{kind: "deal", rules: string, seats: string[], options: Record<string, Value>}
  *   | {kind: "resume", table: KeptTable}} Opening
  * @typedef {Opening | {kind: "start", runtime: Blob, program: Blob}
- *   | {kind: "game", name: string, pack?: Blob} | {kind: "afresh", seat: number}
+ *   | {kind: "game", name: string, pack?: Blob, setUp: SetUp}
+ *   | {kind: "afresh", seat: number}
  *   | {kind: "message", seat: number, text: string}} Request
  * @typedef {{kind: "opened", people: number[]} | {kind: "refusal" | "fault", text: string}
  *   | {kind: "keep", table: KeptTable, isStored?: boolean}

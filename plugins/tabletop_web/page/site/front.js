@@ -51,8 +51,8 @@ async function startEngine() {
 }
 
 /** A save holds its own rules, so it opens even if the site no longer has its game.
- * @param {string} name @param {Opening} opening */
-async function open(name, opening) {
+ * @param {string} name @param {object} options @param {number} players @param {Opening} opening */
+async function open(name, options, players, opening) {
   if (isOpening) return;
   isOpening = choices.inert = true;
   showProgress();
@@ -60,7 +60,7 @@ async function open(name, opening) {
     const game = site.games.find((one) => one.name === name);
     const parts = Promise.all([startEngine(), game && downloads.file(game.pack)]);
     const [started, pack] = await parts.catch(() => Promise.reject(new Error(NO_DOWNLOAD)));
-    started.send({ kind: "game", name, pack });
+    started.send({ kind: "game", name, pack, setUp: { rules: game?.rules ?? "", options, players } });
     await showTable(started, await started.open(opening));
   } catch (fault) {
     engine?.stop(); // It holds this game's files, which another game might take for its own.
@@ -79,13 +79,14 @@ function deal({ game, name, others, friends, options }) {
   );
   const me = `human:${name || (others.includes(FRIEND) ? "" : "Player")}`;
   const rules = site.games.find((one) => one.name === game)?.rules ?? "";
-  return open(game, { kind: "deal", rules, seats: [me, ...seats], options });
+  return open(game, options, 1 + seats.length, { kind: "deal", rules, seats: [me, ...seats], options });
 }
 
 /** Whether it opened. @param {KeptTable} table */
 async function resume(table) {
   try {
-    await open(table.game, { kind: "resume", table });
+    const { options } = JSON.parse(table.save.split("\n", 1)[0]);
+    await open(table.game, options, table.names.length, { kind: "resume", table });
     return true;
   } catch (fault) {
     closeDialog();

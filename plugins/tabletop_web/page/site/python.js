@@ -1,7 +1,7 @@
 // Starts Python, from the packs that it is given. It can fetch nothing.
 //
-// Starting and importing take several seconds, so the first visit keeps a snapshot of Python's
-// memory, from which later ones start. Pyodide calls that experimental: it may fail at no cost.
+// Starting and importing take several seconds, so each visit keeps a snapshot of Python's
+// memory, from which the next starts. Pyodide calls that experimental: it may fail at no cost.
 
 /** @import { Files } from "./packs.js" */
 
@@ -9,12 +9,15 @@ import { get, put } from "./database.js";
 import { unpack } from "./packs.js";
 import { PARTS } from "./places.js";
 
-/** @typedef {any} Pyodide */
+/**
+ * @typedef {any} Pyodide
+ * @typedef {{rules: string, options: object, players: number}} SetUp
+ */
 
 const ROOT = "/site";
 export const SAVES = `${ROOT}/saves`;
 export const POLICIES = `${ROOT}/cache/policies`;
-const WARM_UP = "from tabletop_web.static_site.warm_up import warm_up; warm_up()";
+const WARM_UP = "tabletop_web.static_site.warm_up";
 const VARIABLES = {
   PYTHONPATH: `${ROOT}/python`,
   TABLETOP_DATA_DIR: `${ROOT}/data`,
@@ -46,6 +49,7 @@ export async function startPython(runtime, program) {
       createPyodideModule: core.default,
       env: { ...VARIABLES },
       fsInit: (/** @type {unknown} */ FS) => writeFiles({ FS }, files),
+      _makeSnapshot: true,
       ...settings,
     });
   return (await fromSnapshot(start, core.default)) ?? afresh(start);
@@ -74,13 +78,24 @@ async function fromSnapshot(start, create) {
 
 /** @param {Start} start */
 async function afresh(start) {
-  const python = await start({ _makeSnapshot: true });
-  python.runPython(WARM_UP);
+  const python = await start({});
+  python.pyimport(WARM_UP).warm_up();
+  await keepSnapshot(python);
+  return python;
+}
+
+/** Compiles a game, so that the next visit need not. @param {Pyodide} python @param {SetUp} setUp */
+export function warmUpFor(python, { rules, options, players }) {
+  const isNew = python.pyimport(WARM_UP).warm_up_for(JSON.stringify([rules, options, players]));
+  if (isNew) void keepSnapshot(python);
+}
+
+/** @param {Pyodide} python */
+async function keepSnapshot(python) {
   try {
     const memory = new Blob([python.makeMemorySnapshot()]);
     await put("cache", "snapshot", { of: PARTS.href, memory });
   } catch (fault) {
     console.warn(fault);
   }
-  return python;
 }

@@ -5,7 +5,7 @@
 
 import { get, put } from "./database.js";
 import { unpack } from "./packs.js";
-import { POLICIES, SAVES, startPython, writeFiles } from "./python.js";
+import { POLICIES, SAVES, startPython, warmUpFor, writeFiles } from "./python.js";
 
 const MOST_LEARNT = 12; // policies of one game that are kept from visit to visit
 
@@ -59,17 +59,16 @@ function passOn(text) {
 
 /** @param {Request} request */
 async function obey(request) {
-  if (request.kind === "start") {
-    python = await startPython(request.runtime, request.program);
-    const { BrowserTable } = python.pyimport("tabletop_web.static_site.browser_table");
-    table = BrowserTable(passOn, SAVES);
-  } else if (request.kind === "game") {
+  if (request.kind === "start") python = await startPython(request.runtime, request.program);
+  else if (request.kind === "game") {
     game = request.name;
     learnt = (await get("cache", `learnt ${game}`)) ?? new Map();
     python.FS.mkdirTree(POLICIES);
     writeFiles(python, learnt);
     if (request.pack) writeFiles(python, await unpack(request.pack));
     knownPolicies = policies();
+    if (request.pack) warmUpFor(python, request.setUp);
+    table = python.pyimport("tabletop_web.static_site.browser_table").BrowserTable(passOn, SAVES);
   } else await table.obey(JSON.stringify(request));
 }
 
