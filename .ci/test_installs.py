@@ -8,6 +8,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -16,6 +17,14 @@ import pytest
 ROOT = Path(__file__).resolve().parents[1]
 TOOLS = Path(sys.executable).parent
 PYTHON = str(Path(sys.executable).resolve())
+OTHER_EXTRAS = """
+import distributed, tabletop, tabletop.editor.server, tabletop_pettingzoo
+from pettingzoo.test import api_test
+
+api_test(tabletop_pettingzoo.env("kuhn_poker"), num_cycles=20)
+with distributed.LocalCluster(processes=False, dashboard_address=None, protocol="tcp") as cluster:
+    tabletop.simulate(tabletop.load("pig"), games=100, cluster=cluster.scheduler_address)
+"""
 
 
 class Home:
@@ -185,3 +194,42 @@ def test_plugins_install_survive_an_upgrade_and_uninstall(home, clone, way):
     home.plays("black_maria", bot="from_git")
     if way == "uv tool":
         assert "disallow" in (home.folder / "uv/tabletop-framework/uv-receipt.toml").read_text()
+
+
+@pytest.mark.parametrize("installer", ["pipx", "uv tool"])
+def test_the_advice_for_a_missing_extra_works_and_keeps_plugins(home, clone, installer):
+    home.variables["UV_PYTHON"] = PYTHON
+    home.run(*installer.split(), "install", clone)
+    home.run("tabletop", "install", clone / "examples/ferry_plugin", "--yes")
+    on_the_web = ("tabletop", "play", "pig", "--ui", "web", "--seats", "random")
+    advice = home.run(*on_the_web, status=1).rpartition("run: ")[2]
+    assert advice.startswith(installer)
+    home.run("sh", "-c", advice)
+    assert "Game over" in home.run(*on_the_web) and home.plugins() == {"ferry"}
+
+
+@pytest.mark.parametrize("runner", ["pipx run --spec", "uv tool run --from"])
+def test_a_passing_copy_installs_no_plugin(home, clone, runner):
+    home.variables |= {"UV_PYTHON": PYTHON, "PIPX_DEFAULT_BACKEND": "pip"}
+    said = home.run(*runner.split(), clone, "tabletop", "install", "anything", "--yes", status=1)
+    assert "to install it for good" in said
+
+
+def test_each_extra_works_with_the_oldest_libraries_that_it_allows(home, clone):
+    project = tomllib.loads((clone / "pyproject.toml").read_text())["project"]
+    extras = ",".join(project["optional-dependencies"])
+    home.run("uv", "venv", "--python", PYTHON, "venv")
+    install = ("uv", "pip", "install", "--python", "venv")
+    home.run(*install, "--resolution", "lowest-direct", "--editable", f"{clone}[{extras}]")
+    listed = json.loads(home.run("uv", "pip", "list", "--python", "venv", "--format", "json"))
+    versions = {package["name"]: package["version"] for package in listed}
+    for name, floor in (need.split(">=") for need in project["optional-dependencies"]["web"]):
+        assert versions[name].startswith(floor)
+
+    home.run(*install, "playwright", "pytest", "pytest-xdist", "syrupy")
+    web = clone / "tests/plugins/tabletop_web"
+    home.run("venv/bin/pytest", web / "test_web_server.py", web / "serve/test_lobby.py")
+    tabletop, guild = "venv/bin/tabletop", clone / "examples/guild/guild.rules"
+    home.run(tabletop, "print", guild, "--out", "guild.pdf")
+    home.run(tabletop, "simulate", "pig", "--games", "100", "--report", "pig.html")
+    home.run("venv/bin/python", "-c", OTHER_EXTRAS)

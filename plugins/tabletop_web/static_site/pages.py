@@ -14,6 +14,10 @@ _PAGE = Path(__file__).parents[1] / "page"
 _SERVICE_WORKER = "offline.js"  # It governs only the folder that it is in.
 # A host may send no header, so the page itself says that it loads nothing from elsewhere.
 _POLICY = "default-src 'self'; img-src 'self' blob:; base-uri 'none'; form-action 'none'"
+_UNSTARTED = (
+    '<div id="front"><p id="unstarted">Loading… This page needs JavaScript and a recent browser,'
+    " and must be opened from a web address, not as a file.</p></div>"
+)
 
 
 def parts(listings: Sequence[Listing]) -> dict[str, bytes]:
@@ -40,7 +44,7 @@ def front(title: str, parts_folder: str) -> dict[str, bytes]:
         "<script ": f"{sheets}<script ",
         "../page/main.js": "../page/site/front.js",
         "../page/": f"{parts_folder}/page/",
-        "<body>": '<body class="lobby" data-shape="wide">',
+        "<body>": f'<body class="lobby" data-shape="wide">\n  {_UNSTARTED}',
         "<title>Tabletop": f"{policy}\n  <title>{html.escape(title)}",
     }
     for old, new in changes.items():

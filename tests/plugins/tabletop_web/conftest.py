@@ -1,8 +1,11 @@
 import functools
 import os
+import re
 import shutil
+import subprocess
 
 import pytest
+from firefox import Firefox
 from player import Player, new_context
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
@@ -115,6 +118,22 @@ def browser():
         chromium = playwright.chromium.launch(executable_path=program, args=FLAGS)
         yield chromium
         chromium.close()
+
+
+@pytest.fixture
+def firefox(program, tmp_path):
+    from websockets.sync.client import connect
+
+    (profile := tmp_path / "profile").mkdir()
+    command = [program("firefox-esr", "firefox"), "--headless", "--profile", profile]
+    command += ["--no-remote", "--remote-debugging-port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            address = next(filter(None, (re.search(r"ws://\S+", line) for line in process.stderr)))
+            with connect(f"{address[0]}/session", proxy=None, max_size=None) as line:
+                yield Firefox(line)
+        finally:
+            process.terminate()
 
 
 @pytest.fixture(scope="module")

@@ -100,7 +100,7 @@ venue.pictureAddress = (key) => {
   return new URL(`covers/${digits.join("")}`, PARTS).href;
 };
 const heading = el("header", el("h1", document.title));
-document.body.append(el("div", { id: "front" }, byId("trouble"), heading, progress, choices));
+fill(byId("front"), byId("trouble"), heading, progress, choices);
 const started = startEngine();
 // The table can open before the other games have come. If any does not, the next visit tries again.
 started.then(() => downloads.keepAll()).catch(() => {});
