@@ -14,6 +14,12 @@ import pytest
 from windows import PROGRAMS, Windows
 
 ONE_HAND = "--option hands=1 --seed 1"
+# Where each installer puts `tabletop`. Wine 8 only pretends to make the link that pipx asks for.
+COMMANDS = {
+    "venv": r"C:\venv\Scripts",
+    "pipx": r"C:\pipx\venvs\tabletop-framework\Scripts",
+    "uv": r"C:\uv-bin",
+}
 
 
 @pytest.fixture(scope="module")
@@ -99,7 +105,7 @@ def test_a_site_is_exported(windows):
         assert (described.parent / name).stat().st_size == size
 
 
-@pytest.mark.parametrize("way", ["venv", "pipx", "uv"])
+@pytest.mark.parametrize("way", COMMANDS)
 def test_a_plugin_is_installed_and_removed(windows, way):
     def run(line, **settings):
         return windows.run(line, first_on_path=folder, **settings)
@@ -111,7 +117,7 @@ def test_a_plugin_is_installed_and_removed(windows, way):
             line = advice(said, "uv tool install")
         run(line)
 
-    folder = r"C:\venv\Scripts" if way == "venv" else rf"C:\{way}-bin"
+    folder = COMMANDS[way]
     if way != "venv":
         run(f"{'pipx' if way == 'pipx' else 'uv tool'} install {windows.wheel}")
     change('tabletop install "ferry plugin" --yes')

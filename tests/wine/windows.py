@@ -27,7 +27,7 @@ class Windows:
             "UV_FIND_LINKS": r"C:\wheels",
             "UV_LINK_MODE": "copy",
             "UV_TOOL_BIN_DIR": r"C:\uv-bin",
-            "PIPX_BIN_DIR": r"C:\pipx-bin",
+            "PIPX_HOME": r"C:\pipx",
             "PIPX_DEFAULT_BACKEND": "pip",
         }
 

@@ -6,6 +6,9 @@ import { PARTS, ROOT, STORE_NAME } from "./places.js";
 const store = globalThis.caches?.open(STORE_NAME).catch(() => undefined);
 const startServiceWorker = () => navigator.serviceWorker.register(new URL("offline.js", ROOT));
 
+/** Whether a front page is this export's. @param {string} [text] */
+const isOurs = (text) => text?.includes(PARTS.href.slice(ROOT.href.length));
+
 export class Downloads {
   /** @type {Map<string, Promise<Blob>>} */
   #files = new Map();
@@ -34,6 +37,7 @@ export class Downloads {
     const cache = await store;
     if (!cache) return;
     await startServiceWorker();
+    if (isOurs(await (await cache.match(ROOT))?.text())) return;
     const names = Object.keys(this.#sizes);
     await Promise.all(names.map((name) => this.file(name)));
     const addresses = [...names, "site.json"].map((name) => new URL(name, PARTS).href);
@@ -41,7 +45,7 @@ export class Downloads {
     await cache.addAll(addresses.filter((address) => !have.has(address)));
     const front = await fetch(new URL("index.html", ROOT), { cache: "no-cache" });
     const text = await front.text();
-    if (!text.includes(PARTS.href.slice(ROOT.href.length))) return; // a newer export is there
+    if (!isOurs(text)) return; // a newer export is there
     await cache.put(ROOT, new Response(text, { headers: { "Content-Type": "text/html" } }));
     for (const old of have)
       if (old !== ROOT.href && !addresses.includes(old)) await cache.delete(old);

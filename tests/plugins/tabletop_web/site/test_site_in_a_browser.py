@@ -14,7 +14,7 @@ from tabletop.search.training.trainer import BRIEF
 
 pytestmark = pytest.mark.slow
 
-UNLIKE_GAMES = ("go_fish", "texas_holdem", "yacht")
+UNLIKE_GAMES = {"go_fish": "phone", "texas_holdem": "desktop", "yacht": "sideways"}
 TAKE_OVER = "[data-control='take over']"
 TABLE = "#own .plate"
 
@@ -131,7 +131,7 @@ def test_hard_bots_come_trained_and_think_apart_from_the_page(arrive, tmp_path):
         f"() => document.querySelectorAll('#hand [data-card]').length > {held}"
     )
     with tabletop.Table.resume(downloaded(ann, tmp_path)) as table:
-        assert table.level == "hard" and len(table.view(0).hand) == held + 1
+        assert table.level == "hard" and len(table.view(0).cards("hand", 0)) == held + 1
     assert shelved(ann) == ["snapshot"]
 
 
@@ -147,9 +147,7 @@ def shelved(player):
     )
 
 
-@pytest.mark.parametrize(
-    "game, screen", zip(UNLIKE_GAMES, ("phone", "desktop", "sideways"), strict=True)
-)
+@pytest.mark.parametrize("game, screen", UNLIKE_GAMES.items())
 def test_a_hand_of_an_unlike_game(arrive, game, screen):
     ann = deal(arrive("several", screen), game)
     ann.wait()
