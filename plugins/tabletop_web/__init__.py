@@ -10,7 +10,7 @@ from importlib.util import find_spec
 import tabletop
 
 _EXTRA = ("starlette", "uvicorn", "websockets")
-_FLOORS = {"segno": "1.5", "starlette": "0.37", "uvicorn": "0.30", "websockets": "13"}
+_FLOORS = {"segno": "1.5", "starlette": "0.37", "uvicorn": "0.30", "websockets": "15"}
 
 
 @tabletop.hookimpl

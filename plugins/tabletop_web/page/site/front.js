@@ -4,7 +4,7 @@
 /** @import { Plan } from "../set_up.js" */
 /** @import { KeptTable, Opening } from "./engine.js" */
 
-import { closeDialog } from "../dialog.js";
+import { closeDialog, dialog } from "../dialog.js";
 import { byId, el, fill } from "../dom.js";
 import { FRIEND } from "../forms.js";
 import { showTrouble } from "../trouble.js";
@@ -24,7 +24,7 @@ const NO_DOWNLOAD = "The game could not be downloaded. Check the connection, and
 const bar = /** @type {HTMLProgressElement} */ (el("progress", { "aria-labelledby": "doing" }));
 const doing = el("span", { id: "doing" });
 const progress = el("div", { id: "progress", hidden: "" }, bar, doing);
-const choices = el("main");
+const [front, choices] = [byId("front"), el("main")];
 const licences = el("a.licences", { href: new URL("LICENSES.txt", ROOT) }, "Licences");
 let isOpening = false;
 
@@ -32,7 +32,9 @@ let isOpening = false;
 function showProgress(come = 0, wanted = 0) {
   const megabytes = (/** @type {number} */ bytes) => (bytes / 1e6).toFixed(1);
   const isFetching = come < wanted;
-  progress.hidden = !isFetching && !isOpening;
+  progress.hidden = !front.isConnected || (!isFetching && !isOpening);
+  const inSight = dialog.open ? dialog : front;
+  if (progress.parentNode !== inSight) inSight.append(progress);
   if (isFetching) bar.value = come / wanted;
   else bar.removeAttribute("value");
   fill(
@@ -100,10 +102,9 @@ venue.pictureAddress = (key) => {
   return new URL(`covers/${digits.join("")}`, PARTS).href;
 };
 const heading = el("header", el("h1", document.title));
-fill(byId("front"), byId("trouble"), heading, progress, choices);
-const started = startEngine();
+fill(front, byId("trouble"), heading, progress, choices);
 // The table can open before the other games have come. If any does not, the next visit tries again.
-started.then(() => downloads.keepAll()).catch(() => {});
+startEngine().then(() => downloads.keepAll()).catch(() => {});
 const current = await currentTable();
 if (!current || !(await resume(current))) {
   setCurrentTable("");

@@ -5,7 +5,7 @@
 
 /** @import { Files } from "./packs.js" */
 
-import { get, put } from "./database.js";
+import { get, put, remove } from "./database.js";
 import { unpack } from "./packs.js";
 import { PARTS } from "./places.js";
 
@@ -89,6 +89,8 @@ export function warmUpFor(python, { rules, options, players }) {
   const isNew = python.pyimport(WARM_UP).warm_up_for(JSON.stringify([rules, options, players]));
   if (isNew) void keepSnapshot(python);
 }
+
+export const forgetSnapshot = () => remove("cache", "snapshot").catch(() => {});
 
 /** @param {Pyodide} python */
 async function keepSnapshot(python) {

@@ -5,7 +5,7 @@
 
 import { get, put } from "./database.js";
 import { unpack } from "./packs.js";
-import { POLICIES, SAVES, startPython, warmUpFor, writeFiles } from "./python.js";
+import { POLICIES, SAVES, forgetSnapshot, startPython, warmUpFor, writeFiles } from "./python.js";
 
 const MOST_LEARNT = 12; // policies of one game that are kept from visit to visit
 
@@ -75,6 +75,7 @@ async function obey(request) {
 /** @param {unknown} fault */
 function fail(fault) {
   console.error(fault);
+  void forgetSnapshot(); // or a bad one would spoil every visit
   tell({ kind: "fault", text: String(fault).trim().split("\n").at(-1) ?? "" });
 }
 
