@@ -116,11 +116,13 @@ class Contest:
             self._play(moves, 1 / left)
             worth = self._findings.worth()
             if (first := worth[moves[0]]) and moves[1:]:
-                distance = sum(math.dist(first, worth[move]) for move in moves[1:]) / (alive - 1)
+                distance = math.fsum(math.dist(first, worth[move]) for move in moves[1:]) / (
+                    alive - 1
+                )
                 deviation = distance / math.sqrt(len(first))
                 unit = (_RATING_WORTH + _RATING_SHARE * len(first)) * deviation
                 bonus = {move: unit * max(least, self._ratings[move]) for move in order}
-                merits = {move: sum(worth[move]) + bonus[move] for move in moves}
+                merits = {move: math.fsum(worth[move]) + bonus[move] for move in moves}
                 order[:alive] = sorted(moves, key=merits.__getitem__, reverse=True)
             alive = (alive + 1) // 2
         return self._standings({move: float(move == order[0]) for move in order}, bonus)
@@ -146,7 +148,9 @@ class Contest:
         best, standings = self._findings.mean(first), []
         for move, chance in chances.items():
             worlds = min(len(worth[move]), len(worth[first]))
-            own, firsts = (sum(worth[one][:worlds]) + bonus.get(one, 0) for one in (move, first))
+            own, firsts = (
+                math.fsum(worth[one][:worlds]) + bonus.get(one, 0) for one in (move, first)
+            )
             lead = (own - firsts) / max(1, worlds)
             # A move that it would never make must not lead a hint by the luck of a few worlds.
             result = best + (lead if chance else min(0.0, lead))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ class Findings:
 
     def mean(self, move: int) -> float:
         points, victories = self.of[move]
-        return (sum(points) + self._win_value * sum(victories)) / len(points)
+        return (math.fsum(points) + self._win_value * math.fsum(victories)) / len(points)
 
     def worth(self) -> dict[int, list[float]]:
         """Each result as one number. Against rivals, one win is as good as another."""

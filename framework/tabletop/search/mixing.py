@@ -39,7 +39,7 @@ def chances(
 
 def without_the_rarest(odds: dict[int, float]) -> dict[int, float]:
     least = _RAREST * max(odds.values())
-    total = sum(chance for chance in odds.values() if chance >= least)
+    total = math.fsum(chance for chance in odds.values() if chance >= least)
     return {move: chance / total * (chance >= least) for move, chance in odds.items()}
 
 
@@ -47,13 +47,13 @@ def softmax(logits: dict[int, float]) -> dict[int, float]:
     """The likeliest first."""
     order = sorted(logits, key=logits.__getitem__, reverse=True)
     weights = [math.exp(logits[move] - logits[order[0]]) for move in order]
-    total = sum(weights)
+    total = math.fsum(weights)
     return {move: weight / total for move, weight in zip(order, weights, strict=True)}
 
 
 def _log_ratio(results: list[float], others: list[float], spread: float) -> float:
     differences = [*map(sub, results, others)]
-    balance, stakes = sum(differences), sum(map(abs, differences))
+    balance, stakes = math.fsum(differences), math.fsum(map(abs, differences))
     if not stakes:
         return 0.0
     stakes += _CAUTION * max(stakes / len(differences), spread / 2)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from math import fsum
 from typing import NamedTuple
 
 from tabletop.compiler.ir.program import Snapshot
@@ -57,7 +58,7 @@ def _after_turn(replayer: Replayer, worlds: Worlds) -> Worlds:
                 found[snapshot] = machine, share + found.get(snapshot, (None, 0.0))[1]
             if not odometer.advance():
                 break
-    total = sum(chance for _, chance in found.values())
+    total = fsum(chance for _, chance in found.values())
     chances = {world: (machine, chance / total) for world, (machine, chance) in found.items()}
     runs_left = min(2 * _RUNS_A_TURN, worlds.runs_left - odometer.runs + _RUNS_SPARED)
     return Worlds(worlds.turns + 1, chances, runs_left)

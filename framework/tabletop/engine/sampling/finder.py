@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import count
-from math import ceil
+from math import ceil, fsum
 from random import Random
 
 from tabletop.engine.sampling.blame import progress
@@ -85,7 +85,7 @@ class Finder:
             return 0, False
         chain = Chain(self._replayer(self._record), self.first, Random(0))
         odds = [chain.leap() for _ in range(_TRIAL_LEAPS)]
-        share = sum(min(1, one) for one in odds) / _TRIAL_LEAPS
+        share = fsum(min(1, one) for one in odds) / _TRIAL_LEAPS
         leaps = ceil(_LEAPS_THAT_FIT / share) if share else 0
         return leaps * (leaps <= _STEPS_A_SAMPLE), {*odds} <= {0, 1}
 

@@ -62,7 +62,12 @@ async function open(name, options, players, opening) {
     const game = site.games.find((one) => one.name === name);
     const parts = Promise.all([startEngine(), game && downloads.file(game.pack)]);
     const [started, pack] = await parts.catch(() => Promise.reject(new Error(NO_DOWNLOAD)));
-    started.send({ kind: "game", name, pack, setUp: { rules: game?.rules ?? "", options, players } });
+    started.send({
+      kind: "game",
+      name,
+      pack,
+      setUp: { rules: game?.rules ?? "", options, players },
+    });
     await showTable(started, await started.open(opening));
   } catch (fault) {
     engine?.stop(); // It holds this game's files, which another game might take for its own.
@@ -81,7 +86,12 @@ function deal({ game, name, others, friends, options }) {
   );
   const me = `human:${name || (others.includes(FRIEND) ? "" : "Player")}`;
   const rules = site.games.find((one) => one.name === game)?.rules ?? "";
-  return open(game, options, 1 + seats.length, { kind: "deal", rules, seats: [me, ...seats], options });
+  return open(game, options, 1 + seats.length, {
+    kind: "deal",
+    rules,
+    seats: [me, ...seats],
+    options,
+  });
 }
 
 /** Whether it opened. @param {KeptTable} table */
@@ -104,7 +114,9 @@ venue.pictureAddress = (key) => {
 const heading = el("header", el("h1", document.title));
 fill(front, byId("trouble"), heading, progress, choices);
 // The table can open before the other games have come. If any does not, the next visit tries again.
-startEngine().then(() => downloads.keepAll()).catch(() => {});
+startEngine()
+  .then(() => downloads.keepAll())
+  .catch(() => {});
 const current = await currentTable();
 if (!current || !(await resume(current))) {
   setCurrentTable("");
