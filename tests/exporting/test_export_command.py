@@ -118,3 +118,22 @@ def test_rounded_weights_rate_moves_as_before(monkeypatch):
     monkeypatch.setattr(taught, "policy", policies.rounded(taught.policy))
     after = [rating for view in views for rating in playouts.ratings(view)]
     assert after != before and after == pytest.approx(before, abs=0.05)
+
+
+def test_a_workbook_and_an_installed_game_need_nothing_more_there(export, site, cli, duel_file):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    for cells in (["name", "copies", "pips"], ["one", 20, 1], ["two", 20, 2]):
+        book.active.append(cells)
+    duel_file.with_name("decks").mkdir()
+    book.save(duel_file.with_name("decks") / "mine.xlsx")
+    duel_file.write_text(duel_file.read_text().replace('"french"', '"mine"'))
+    assert cli("install", duel_file).status == 0
+    duel_file.unlink()
+    (variant := duel_file.with_stem("short")).write_text("extend duel\noption rounds = 1\n")
+
+    assert export(variant).status == 0
+    files = unpacked(parts_of(site) / "game-0.bin")
+    assert files["data/games/duel/decks/mine.csv"].startswith(b"name,copies,pips")
+    assert {"game/short.rules", "data/games/duel/duel.rules"} < files.keys()
