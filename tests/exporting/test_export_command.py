@@ -1,6 +1,7 @@
 """What `tabletop export` writes and refuses. The web plugin's tests play the result."""
 
 import errno
+import json
 import re
 from pathlib import Path
 
@@ -39,7 +40,7 @@ def test_a_site_has_all_that_it_names_and_nothing_of_this_computer(export, site,
         assert not any(bytes(place) in content for content in everything)
 
     own = packs["game-0.bin"]
-    assert own["game/decks/art/spy.png"] == PNG and "game/decks/art/unused.png" not in own
+    assert own["pictures/decks/art/spy.png"] == PNG and "pictures/decks/art/unused.png" not in own
     assert sum(name.startswith("cache/policies/") for name in own) == 2
     licences = (site / "LICENSES.txt").read_text()
     assert "Mozilla Public License Version 2.0" in licences
@@ -134,6 +135,6 @@ def test_a_workbook_and_an_installed_game_need_nothing_more_there(export, site, 
     (variant := duel_file.with_stem("short")).write_text("extend duel\noption rounds = 1\n")
 
     assert export(variant).status == 0
-    files = unpacked(parts_of(site) / "game-0.bin")
-    assert files["data/games/duel/decks/mine.csv"].startswith(b"name,copies,pips")
-    assert {"game/short.rules", "data/games/duel/duel.rules"} < files.keys()
+    texts = json.loads(unpacked(parts_of(site) / "game-0.bin")["rules/short.json"])["texts"]
+    assert texts["installed/duel/decks/mine.xlsx"].startswith("name,copies,pips")
+    assert {"short.rules", "installed/duel/duel.rules"} < texts.keys()

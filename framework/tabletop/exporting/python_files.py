@@ -3,18 +3,18 @@
 Their names are paths from `ROOT`, where `page/site/python.js` of the web plugin puts them.
 """
 
-import posixpath
+import json
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
 from tabletop import registry
-from tabletop.compiler.syntax.file_lookup import INSTALLED_PREFIX, SHIPPED_PREFIX
 from tabletop.engine.game import Game
 from tabletop.environment.owner import DISTRIBUTION
 from tabletop.exporting.packs import Files
 from tabletop.installing.rulesets import deck_key, pictures_of
 from tabletop.presentation.deck_pictures import record_name
+from tabletop.saves.format import FORMAT
 
 ROOT = "/site"
 LIBRARIES = {"lark": "lark", "platformdirs": "platformdirs", "pluggy": "pluggy", "yaml": "PyYAML"}
@@ -22,7 +22,6 @@ LIBRARIES = {"lark": "lark", "platformdirs": "platformdirs", "pluggy": "pluggy",
 _PACKAGES = ("tabletop", "tabletop_bots", "tabletop_web", *LIBRARIES)
 _UNUSED = {"authoring", "balance", "cli", "editor", "exporting", "installing", "printing"}
 _UNUSED |= {"simulation", "card_room", "tools"}
-_SHIPPED = "python/tabletop/rulesets/"
 
 
 def program() -> Files:
@@ -37,7 +36,6 @@ def program() -> Files:
     name, version = DISTRIBUTION, metadata.version(DISTRIBUTION)
     about = f"python/{name.replace('-', '_')}-{version}.dist-info"
     return files | {
-        f"{_SHIPPED}.keep": b"",
         f"{about}/METADATA": f"Name: {name}\nVersion: {version}\n".encode(),
         f"{about}/entry_points.txt": f"[{registry.GROUP}]\ntabletop_bots=tabletop_bots\n".encode(),
     }
@@ -50,23 +48,19 @@ def folder_of(package: str) -> Path:
 
 
 def rules_path(game: Game) -> str:
-    return f"{ROOT}/{_place(next(iter(game.ruleset.texts)))}"
+    return f"{ROOT}/{_rules_name(game)}"
 
 
 def rules(game: Game) -> Files:
-    """Its texts and pictures, each where the game will look for it."""
-    files = {_place(key): text.encode() for key, text in game.ruleset.texts.items()}
-    pictures = pictures_of(game)
-    if game.deck and pictures:  # so that a saved game finds them too
-        files[f"cache/{record_name(game.deck)}"] = f"{ROOT}/{_place(deck_key(game))}".encode()
-    return files | {_place(key): content for key, content in pictures.items()}
+    """Its texts, as a save's first line has them, and its pictures where a save finds them."""
+    header = {"format": FORMAT, "game": game.name, "texts": game.ruleset.texts}
+    files = {_rules_name(game): json.dumps(header).encode()}
+    if game.deck and (pictures := pictures_of(game)):
+        deck = f"pictures/{deck_key(game)}"
+        files |= {f"pictures/{key}": content for key, content in pictures.items()}
+        files |= {deck: b"", f"cache/{record_name(game.deck)}": f"{ROOT}/{deck}".encode()}
+    return files
 
 
-def _place(key: str) -> str:
-    stem, suffix = posixpath.splitext(key)
-    key = f"{stem}.csv" if suffix == ".xlsx" else key  # which is what a workbook's text is
-    if key.startswith(SHIPPED_PREFIX):
-        return _SHIPPED + key.removeprefix(SHIPPED_PREFIX)
-    if key.startswith(INSTALLED_PREFIX):
-        return f"data/games/{key.removeprefix(INSTALLED_PREFIX)}"
-    return f"game/{key}"
+def _rules_name(game: Game) -> str:
+    return f"rules/{game.name}.json"

@@ -137,19 +137,10 @@ def take_back(entries: list[Entry], moves: int) -> bool:
 _games: WeakValueDictionary[str, Game] = WeakValueDictionary()
 
 
-def _key(header: Header) -> str:
-    return json.dumps([header.game, dict(header.texts), dict(header.options)])
-
-
-def share(header: Header, game: Game) -> None:
-    """While this game lasts, saves of it need not compile it again."""
-    _games.setdefault(_key(header), game)
-
-
 def game_of(saved: SavedGame) -> Game:
     """The game as it was saved, made without opening any other file."""
     name, texts, options = saved.header.game, saved.header.texts, saved.header.options
-    key = _key(saved.header)
+    key = json.dumps([name, dict(texts), sorted(options.items())])
     try:
         return _games.get(key) or _games.setdefault(key, game_from_texts(name, texts, options))
     except TabletopError as fault:

@@ -29,7 +29,6 @@ from tabletop.saves.format import (
     Undone,
     game_of,
     play_through,
-    share,
     take_back,
 )
 from tabletop.table.advice import whole_advice
@@ -403,5 +402,4 @@ def _new_game(game: Game, seats: Sequence[Seat], seed: int | None) -> tuple[Save
     seed = checked_seed(seed)
     named = tuple(SavedSeat(seat.name, seat.spec) for seat in seats)
     header = Header(game.name, game.options, named, seed, game.ruleset.texts)
-    share(header, game)
     return SavedGame(game.name, header), game.start(len(seats), seed)

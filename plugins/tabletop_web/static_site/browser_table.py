@@ -80,10 +80,10 @@ class BrowserTable:
     async def _begin(self, make: Callable[[], Table]) -> None:
         try:
             self._table = make()
-        except tabletop.RulesError as fault:
-            why = fault.diagnostics[0].message
-            raise Refusal(f"The game cannot be played like that: {why}.") from None
         except tabletop.TabletopError as fault:
+            if isinstance(mistake := fault.__cause__, tabletop.RulesError):
+                why = mistake.diagnostics[0].message
+                raise Refusal(f"The game cannot be played like that: {why}.") from None
             raise Refusal(f"The game cannot be opened: {str(fault).splitlines()[0]}.") from None
         self._tell("opened", people=self._people())
         for seat in self._people():

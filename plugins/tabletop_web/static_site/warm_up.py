@@ -5,7 +5,6 @@ It must make no object of JavaScript's, which a snapshot cannot hold.
 
 import json
 import tempfile
-import warnings
 from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
@@ -46,7 +45,11 @@ def compiled(rules: str, options: dict[str, object], players: int) -> tabletop.G
 
 @lru_cache(maxsize=2)
 def _compiled(rules: str, players: int, /, **options: object) -> tabletop.Game:
-    with warnings.catch_warnings(action="ignore"):  # `export` told the author of any leak.
-        game = tabletop.load(Path(rules), options)
-    tabletop.Table(game, ["human"] * players).view(0)  # after which its saves share it too
-    return game
+    """`rules` has the texts of a save. A game that comes from one is shared by all saves of it."""
+    seats = [{"name": f"Seat {n}", "spec": "human"} for n in range(players)]
+    header = json.loads(Path(rules).read_bytes()) | {"options": options, "seats": seats, "seed": 0}
+    with tempfile.TemporaryDirectory() as folder:
+        (save := Path(folder, "unplayed.jsonl")).write_text(json.dumps(header))
+        with tabletop.Table.resume(save) as table:
+            table.view(0)
+            return table.game

@@ -8,6 +8,8 @@ from exported_site import FileHost, described, export, parts_of
 from paths import SHIPPED_RULESETS
 from transcript import transcript
 
+import tabletop
+
 pytestmark = pytest.mark.slow
 
 TRAINING = 0.0005
@@ -32,6 +34,7 @@ def page(site, browser):
     page.goto(f"{host.origin}/{parts_of(site).name}/")
     page.evaluate(START, described(site)["python"])
     in_pyodide(page, Path(__file__).with_name("transcript.py").read_text())
+    in_pyodide(page, "from tabletop_web.static_site.warm_up import compiled")
     yield page
     page.close()
     host.stop()
@@ -45,8 +48,7 @@ def in_pyodide(page, code):
 def test_a_shipped_game(site, page, path):
     [game] = [game for game in described(site)["games"] if game["name"] == path.stem]
     page.evaluate("pack => addGame(pack)", game["pack"])
-    there = json.loads(in_pyodide(page, f"json.dumps(transcript({game['rules']!r}, 7))"))
-    assert there == transcript(path, 7) and len(there) > 4
-
-    loaded = f"tabletop.load({game['rules']!r})"
-    assert in_pyodide(page, f"tabletop.Playouts({loaded}, training={TRAINING}).trained") == 1
+    in_pyodide(page, f"game = compiled({game['rules']!r}, {{}}, {game['default_players']})")
+    there = json.loads(in_pyodide(page, "json.dumps(transcript(game, 7))"))
+    assert there == transcript(tabletop.load(path), 7) and len(there) > 4
+    assert in_pyodide(page, f"tabletop.Playouts(game, training={TRAINING}).trained") == 1

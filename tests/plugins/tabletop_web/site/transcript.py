@@ -3,7 +3,6 @@
 import hashlib
 import json
 import random
-from pathlib import Path
 
 import tabletop
 from tabletop_web.feed import Feed
@@ -13,8 +12,8 @@ SEARCHES = 6
 BOT = "search:playouts=40:training=0.001"  # which trains and chooses alike on every machine
 
 
-def transcript(rules, seed):
-    game, chance = tabletop.load(Path(rules)), random.Random(seed)
+def transcript(game, seed):
+    chance = random.Random(seed)
     table = tabletop.Table(game, ["human"] * game.default_players, seed)
     feed, bot, lines = Feed(table, 0), tabletop.bot(BOT, seed), []
     for number in range(LONGEST):
