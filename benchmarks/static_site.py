@@ -71,6 +71,7 @@ def visit(browser: Browser, game: str, folder: Path, moves: int) -> str:
         player.move(chance) if wanted == "turn" else player.press(GO_ON)
     pause = page.evaluate("longestPause")
     resumed = seconds(come_back, 3)
+    ready = seconds(lambda: (come_back(), page.wait_for_selector("#preparing", state="hidden")), 3)
     page.click("#lobby")
     page.wait_for_selector(".go")
     second = seconds(deal)
@@ -81,12 +82,12 @@ def visit(browser: Browser, game: str, folder: Path, moves: int) -> str:
     here = seconds(
         lambda: subprocess.run(play, input=b"quit\n", capture_output=True, check=True), 3
     )
-    times = (f"{one:.1f} s" for one in (first, second, resumed))
+    times = (f"{one:.1f} s" for one in (first, second, resumed, ready))
     return row(game, f"{sent / 1e6:.1f} MB", *times, f"{second / here:.1f}", f"{pause:.0f} ms")
 
 
 def table(games: list[str], moves: int) -> Iterator[str]:
-    visits = ("First visit", "Second, new game", "Second, resumed")
+    visits = ("First visit", "Second, new game", "Second, resumed", "And ready")
     yield head("Game", "Sent", *visits, "New game ÷ terminal", "Longest pause")
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         os.environ["TABLETOP_DATA_DIR"] = scratch
@@ -100,7 +101,7 @@ def table(games: list[str], moves: int) -> Iterator[str]:
 if __name__ == "__main__":
     parser = argument_parser(__doc__)
     parser.add_argument("games", nargs="*", default=GAMES)
-    parser.add_argument("--moves", type=int, default=30, help="before the game is left")
+    parser.add_argument("--moves", type=int, default=100, help="before the game is left")
     arguments = parser.parse_args()
     lines = table(arguments.games, arguments.moves)
     publish("static-site", lines, arguments.write, peers=["playwright"])

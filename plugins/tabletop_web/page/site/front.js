@@ -12,6 +12,7 @@ import { venue } from "../venue.js";
 import { Downloads } from "./downloads.js";
 import { Engine } from "./engine.js";
 import { currentTable, setCurrentTable } from "./kept_tables.js";
+import { lastSeen } from "./last_seen.js";
 import { newTable, ownTables } from "./lobby.js";
 import { PARTS, ROOT } from "./places.js";
 import { showTable } from "./table.js";
@@ -68,7 +69,11 @@ async function open(name, options, players, opening) {
       pack,
       setUp: { rules: game?.rules ?? "", options, players },
     });
-    await showTable(started, await started.open(opening));
+    const messages = opening.kind === "resume" && (await lastSeen(opening.table));
+    if (messages) {
+      started.send(opening);
+      await showTable(started, opening.table.people, { table: opening.table, messages });
+    } else await showTable(started, await started.open(opening));
   } catch (fault) {
     engine?.stop(); // It holds this game's files, which another game might take for its own.
     engine = undefined;

@@ -132,7 +132,7 @@ def test_hard_bots_come_trained_and_think_apart_from_the_page(arrive, tmp_path):
     )
     with tabletop.Table.resume(downloaded(ann, tmp_path)) as table:
         assert table.level == "hard" and len(table.view(0).cards("hand", 0)) == held + 1
-    assert shelved(ann) == ["snapshot"]
+    assert shelved(ann) == ["last seen", "snapshot"]
 
 
 def shelved(player):
@@ -186,6 +186,35 @@ def test_people_who_share_a_screen_see_only_their_own_cards(arrive, tmp_path):
             )
     assert seen.keys() == {"Ann", "Bo"} and not seen["Ann"] & seen["Bo"]
     assert both.errors == []
+
+
+def test_a_return_shows_the_table_at_once_and_takes_a_move_meanwhile(arrive):
+    ann, chance = deal(arrive("hearts")), random.Random(6)
+
+    def shown():
+        return [ann.text(part) for part in ("#table", "#mine", "#bar", "#log")], ann.turn()
+
+    for _ in range(3):
+        ann.wait_for_turn()
+        ann.move(chance)
+    ann.wait_for_turn()
+    ann.page.wait_for_timeout(500)
+    before = shown()
+    ann.page.reload()
+    ann.page.wait_for_selector("text=Taking up the game")
+    assert shown() == before
+    ann.page.wait_for_selector("#preparing", state="hidden")
+    assert shown() == before
+
+    ann.page.reload()
+    ann.page.wait_for_selector("text=Taking up the game")
+    held = len(ann.cards())
+    ann.move(chance)
+    ann.page.wait_for_selector("#preparing", state="hidden")
+    ann.page.wait_for_function(
+        "turn => ![turn, ''].includes(document.body.dataset.turn)", arg=before[1]
+    )
+    assert len(ann.cards()) == held - 1 and ann.errors == []
 
 
 def test_pictures_are_shown_in_a_new_game_and_a_resumed_one(arrive):
