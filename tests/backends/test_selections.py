@@ -195,6 +195,7 @@ def test_the_picks_reach_every_legal_set_of_dice_and_no_other(tmp_path, name):
         ("to drop 1 to 3 cards from p.hand to p.aside:|deal count(cards) to p.hand", 2, "all"),
     ],
 )
+@pytest.mark.slow
 def test_views_and_samples_keep_their_promises(tmp_path, move, packs, seen_by):
     check_game(game_with(tmp_path, move, packs, seen_by), games=3)
 

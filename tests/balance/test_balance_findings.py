@@ -46,6 +46,7 @@ def assert_planted_cards_come_first_and_last(cards):
 
 
 @pytest.mark.parametrize("kind", PLANTED)
+@pytest.mark.slow
 def test_a_broken_card_comes_first_and_a_useless_one_last(kind, tmp_path, balance):
     cards = balance(PLANTED[kind](tmp_path), "--json", effort=0.05)["cards"]
     assert_planted_cards_come_first_and_last(cards)

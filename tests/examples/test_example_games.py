@@ -14,6 +14,7 @@ GAMES = [
 
 
 @pytest.mark.parametrize("command", ["check", "test"])
+@pytest.mark.slow
 def test_the_example_games(command, tmp_path):
     assert len(GAMES) >= 3
     done = subprocess.run(

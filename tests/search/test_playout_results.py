@@ -158,6 +158,7 @@ def test_wrong_arguments_are_refused():
         tabletop.Playouts(game, training=float("nan"))
 
 
+@pytest.mark.slow
 def test_rivals_who_each_gain_by_going_on_still_end_the_hand():
     game = tabletop.load("golf", {"hands": 1})
     for seed in range(6):

@@ -70,6 +70,7 @@ def test_the_ratings_put_the_bots_in_order(tmp_path, players, ending):
     assert best["rating"] > best["rating_low"] > 0 > worst["rating_high"] > worst["rating"]
 
 
+@pytest.mark.slow
 def test_an_interval_holds_the_true_rating_of_equal_bots(tmp_path):
     game = game_of(tmp_path)
     makers = [partial(lambda seed, n: tabletop.bot("random", seed + n), n=n) for n in range(3)]

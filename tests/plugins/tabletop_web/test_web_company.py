@@ -39,6 +39,7 @@ def test_a_choice_is_still_good_after_another_has_moved(seated):
     assert len(site.moves()) == 2
 
 
+@pytest.mark.slow
 def test_an_early_choice_can_have_a_hint(seated):
     _, _, bo = seated()
     news = bo.latest["update"]
@@ -102,6 +103,7 @@ def test_both_may_ask_to_play_again_and_one_game_is_dealt(seated):
     assert len(site.moves()) == 1
 
 
+@pytest.mark.slow
 def test_the_host_seats_a_bot_for_one_who_has_left_until_they_return(seated, sit):
     site, ann, bo = seated()
     stand_in = {"type": "stand-in", "seat": 1, "on": True}
@@ -117,6 +119,7 @@ def test_the_host_seats_a_bot_for_one_who_has_left_until_they_return(seated, sit
     assert (site.table.to_move, len(site.moves())) == (1, 3)
 
 
+@pytest.mark.slow
 def test_nobody_else_may_seat_one_until_the_host_has_been_gone_a_while(seated, monkeypatch):
     _, ann, bo = seated()
     ann.close()
@@ -127,6 +130,7 @@ def test_nobody_else_may_seat_one_until_the_host_has_been_gone_a_while(seated, m
     assert bo.order(type="stand-in", seat=0, on=True) is None
 
 
+@pytest.mark.slow
 def test_one_who_keeps_the_table_waiting_counts_as_gone_and_can_come_back(seated, monkeypatch):
     _, ann, bo = seated()
     ann.move()
