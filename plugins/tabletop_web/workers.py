@@ -24,14 +24,17 @@ class Workers:
 
     async def load(self, work: Callable[[], T]) -> T:
         """For work that grows with the length of a game, such as playing it through."""
-        return await in_background(work)
+        return await self._run(work)
 
     async def move(self, table: Table, seat: int, stand_in: str | None) -> None:
         """The seat is to move, and is a bot's unless it has a stand-in."""
-        await in_background(partial(table.play_for, seat, stand_in) if stand_in else table.play_bot)
+        await self._run(partial(table.play_for, seat, stand_in) if stand_in else table.play_bot)
 
     async def hint(self, table: Table, seat: int) -> list[tuple[Move, float]]:
-        return await in_background(partial(table.hint, seat))
+        return await self._run(partial(table.hint, seat))
+
+    async def _run(self, work: Callable[[], T]) -> T:
+        return await in_background(work)
 
 
 def in_background(work: Callable[[], T]) -> asyncio.Future[T]:

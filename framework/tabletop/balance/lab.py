@@ -67,7 +67,7 @@ class Lab:
         self._too_long = {ask.too_long for ask in program.choices}
         self._games = 0
         for start, content in (network.start, weights), (network.start + module.to_second, second):
-            instance.bytes[start : start + len(content)] = content
+            instance.put(start, content)
         instance.floats[network.noise // 4] = NOISE
         instance.write(network.cursor, network.tape)
         instance.write(module.emitter.most_work, -1)

@@ -1,6 +1,7 @@
 """The arguments that several commands share."""
 
 import argparse
+import os
 import sys
 from collections.abc import Iterable
 from dataclasses import replace
@@ -64,6 +65,10 @@ def players_wanted(game: Game, players: int | None, seats: list[str] | None) -> 
     if players and listed > players:
         raise UsageError(f"--seats lists {listed} seats, but --players is {players}")
     return players or table_size(game, listed)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def seat_list(text: str) -> list[str]:

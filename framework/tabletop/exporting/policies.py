@@ -1,6 +1,5 @@
 """Trains the policies that a site brings with it: those of each game's usual table."""
 
-import os
 import threading
 from array import array
 from collections.abc import Callable, Sequence
@@ -16,10 +15,10 @@ from tabletop.search.training.trainer import BRIEF, THOROUGH, Trainer, trainer_f
 AMOUNTS = (THOROUGH, BRIEF)
 
 
-def train(games: Sequence[Game], progress: Callable[[float], None]) -> list[Files]:
+def train(games: Sequence[Game], jobs: int, progress: Callable[[float], None]) -> list[Files]:
     """Each game's files, by their paths in the cache folder."""
-    jobs = [(number, amount) for amount in AMOUNTS for number in range(len(games))]
-    done, stop = dict.fromkeys(jobs, 0.0), threading.Event()
+    wanted = [(number, amount) for amount in AMOUNTS for number in range(len(games))]
+    done, stop = dict.fromkeys(wanted, 0.0), threading.Event()
 
     def learn(number: int, amount: float) -> Trainer:
         trainer = trainer_for(games[number], games[number].default_players, amount)
@@ -29,9 +28,9 @@ def train(games: Sequence[Game], progress: Callable[[float], None]) -> list[File
         done[number, amount] = amount
         return trainer
 
-    pool = ThreadPoolExecutor(os.cpu_count())
+    pool = ThreadPoolExecutor(jobs)
     try:
-        work = [pool.submit(learn, *job) for job in jobs]
+        work = [pool.submit(learn, *one) for one in wanted]
         while (now := wait(work, 0.1, FIRST_EXCEPTION)).not_done:
             for finished in now.done:
                 finished.result()
@@ -40,7 +39,7 @@ def train(games: Sequence[Game], progress: Callable[[float], None]) -> list[File
         stop.set()
         pool.shutdown(cancel_futures=True)
     files: list[Files] = [{} for _ in games]
-    for (number, _), finished in zip(jobs, work, strict=True):
+    for (number, _), finished in zip(wanted, work, strict=True):
         trainer = finished.result()
         files[number][cache.name(trainer.key)] = cache.encode(trainer.key, rounded(trainer.policy))
     return files

@@ -46,7 +46,7 @@ function otherSeats(game, isOneScreen) {
   const boxes = lists.map((_, n) => nameBox({ name: `name ${n + 2}`, autocomplete: "off" }));
   const namings = boxes.map((box, n) => field(`Name for seat ${n + 2}`, box));
   function onchange() {
-    namings.forEach((naming, n) => (naming.hidden = !isOneScreen || lists[n].value !== FRIEND));
+    namings.forEach((naming, n) => (naming.hidden = lists[n].value !== FRIEND));
   }
   const sizes = game.player_counts.map((n) => /** @type {[string, string]} */ ([`${n}`, `${n}`]));
   const size = select(sizes, `${game.default_players}`, { name: "players", onchange: draw });

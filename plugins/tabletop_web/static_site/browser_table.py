@@ -30,16 +30,16 @@ _A_MOMENT = 0.02  # seconds
 class InPlace(Workers):
     """There is no other thread, and none is needed: the page itself runs apart from this one."""
 
-    async def load(self, work: Callable[[], T]) -> T:
+    async def _run(self, work: Callable[[], T]) -> T:
         return work()
 
     async def move(self, table: Table, seat: int, stand_in: str | None) -> None:
         await _prepared(table)
-        table.play_for(seat, stand_in) if stand_in else table.play_bot()
+        await super().move(table, seat, stand_in)
 
     async def hint(self, table: Table, seat: int) -> list[tuple[Move, float]]:
         await _prepared(table)
-        return table.hint(seat)
+        return await super().hint(table, seat)
 
 
 async def _prepared(table: Table) -> None:

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import secrets
 import shutil
 from pathlib import Path
@@ -10,7 +9,7 @@ from pathlib import Path
 from tabletop.balance import terminal
 from tabletop.balance.findings import findings
 from tabletop.balance.study import study
-from tabletop.cli.arguments import add_game_arguments, load_game, positive
+from tabletop.cli.arguments import add_game_arguments, cores, load_game, positive
 from tabletop.cli.exits import UsageError
 from tabletop.cli.output_files import check_ending, check_writable, replacing
 from tabletop.cli.progress import ProgressBar
@@ -52,7 +51,7 @@ def run(arguments: argparse.Namespace) -> None:
             game.program(arguments.players).players,
             secrets.randbits(32) if arguments.seed is None else arguments.seed,
             effort=arguments.effort,
-            jobs=arguments.jobs or _cores(),
+            jobs=arguments.jobs or cores(),
             cluster=arguments.cluster,
             progress=bar.show,
         )
@@ -69,10 +68,6 @@ def run(arguments: argparse.Namespace) -> None:
 
         with replacing(arguments.report) as draft:
             draft.write_text(report.page(studied, found), encoding="utf-8")
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _effort(text: str) -> float:

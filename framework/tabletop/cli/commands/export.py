@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from tabletop import catalogue
-from tabletop.cli.arguments import warn_of_leaks
+from tabletop.cli.arguments import cores, warn_of_leaks
 from tabletop.cli.each_game import add_games, games_named
 from tabletop.cli.exits import UsageError, warn
 from tabletop.cli.progress import ProgressBar
@@ -33,7 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
     print("Training the bots. This takes a minute or two for each game, once.", flush=True)
     bar = ProgressBar()
     try:
-        trained = policies.train(games, lambda fraction: bar.show(fraction, "training"))
+        trained = policies.train(games, cores(), lambda fraction: bar.show(fraction, "training"))
     finally:
         bar.clear()
     files = site_files(games, trained, runtime)

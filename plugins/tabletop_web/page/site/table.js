@@ -61,7 +61,7 @@ export async function showTable(engine, people, meanwhile) {
       const message = JSON.parse(news.text);
       if (message.type === "closed") end(message.text);
       else line.receive(news.seat, message);
-      if (latest) seen?.note(JSON.parse(news.text), latest);
+      if (latest) seen?.note(message, latest);
     }
   }
 
